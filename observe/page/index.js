@@ -1,0 +1,3 @@
+// The functions that Go calls.
+
+export { adoptRoots } from './tree.js';

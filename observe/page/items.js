@@ -1,0 +1,164 @@
+// Rows, list items and cards, and the text that tells one from its neighbours.
+
+import { words } from './roles.js';
+import { childrenOf, contains, parentOf } from './tree.js';
+import { opaqueTags, tidy } from './visible.js';
+
+const maxPieces = 8;
+const maxVisits = 300;
+const maxPieceLength = 200;
+const neighboursCompared = 10;
+
+const itemTags = words('tr li article');
+const itemRoles = words('row listitem article treeitem');
+const cardTags = words('div section form fieldset');
+const letter = /\p{L}/u;
+
+/**
+ * @typedef {{node: Text, text: string}} Piece one text node of an item
+ * @typedef {{element: Element, key: Piece[]}} Item key is the leading pieces that identify it
+ */
+
+/** Finds items. It caches, so use one only while the page cannot change: within one synchronous pass. */
+export class Items {
+  /** @type {Map<Element, Piece[]>} */
+  #pieces = new Map();
+  /** @type {Map<Element, Item | null>} */
+  #nearest = new Map();
+
+  /**
+   * @param {Element} element
+   * @returns {Item | null} the nearest item around the element that says more than the element does itself
+   */
+  around(element) {
+    let item = this.#from(isDeclaredItem(element) ? element : parentOf(element));
+    while (item && item.element !== element && item.key.every((piece) => contains(element, piece.node))) {
+      item = this.#from(parentOf(item.element));
+    }
+    return item;
+  }
+
+  /**
+   * @param {Element} item
+   * @returns {Piece[]} its first texts, leaving out buttons and fields, whose text says nothing of which item it is
+   */
+  piecesOf(item) {
+    let pieces = this.#pieces.get(item);
+    if (pieces) return pieces;
+    pieces = [];
+    const pending = childrenOf(item).reverse();
+    for (let visits = 0; pending.length && pieces.length < maxPieces && visits < maxVisits; visits++) {
+      const node = pending.pop();
+      if (node instanceof Text) {
+        const text = tidy(node.data.slice(0, maxPieceLength));
+        if (text) pieces.push({ node, text });
+      } else if (node instanceof Element && !isMute(node)) {
+        pending.push(...childrenOf(node).slice(0, maxVisits).reverse());
+      }
+    }
+    this.#pieces.set(item, pieces);
+    return pieces;
+  }
+
+  /** @param {Element | null} start */
+  #from(start) {
+    const passed = [];
+    /** @type {Item | null | undefined} */
+    let item;
+    for (let element = start; element && item === undefined; element = parentOf(element)) {
+      item = this.#nearest.get(element);
+      if (item !== undefined) break;
+      passed.push(element);
+      const key = this.#keyOf(element);
+      if (key.length) item = { element, key };
+    }
+    for (const element of passed) this.#nearest.set(element, item ?? null);
+    return item ?? null;
+  }
+
+  /**
+   * The key runs to the first visible words that set the item apart. What follows (a price, a status, a time) may
+   * change while the item stays the same.
+   * @param {Element} element
+   * @returns {Piece[]} empty if it is not an item
+   */
+  #keyOf(element) {
+    const declared = isDeclaredItem(element);
+    if (!declared && !isCard(element)) return [];
+    const pieces = this.piecesOf(element);
+    const worded = pieces.findIndex((piece) => letter.test(piece.text) && isShown(piece));
+    if (worded < 0 && !declared) return [];
+    const least = Math.min(Math.max(worded, 0) + 1, pieces.length);
+    let length = least;
+    for (const neighbour of neighboursOf(element)) {
+      const other = this.piecesOf(neighbour);
+      length = Math.max(length, pieces.findIndex((piece, i) => piece.text !== other[i]?.text) + 1);
+    }
+    return pieces.slice(0, length);
+  }
+}
+
+/** @param {Piece} piece */
+export function isShown(piece) {
+  const parent = piece.node.parentElement;
+  return !parent || parent.checkVisibility({ visibilityProperty: true }) || parent.localName === 'slot';
+}
+
+/** @param {Element} element */
+function isDeclaredItem(element) {
+  return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '');
+}
+
+/**
+ * A card is called one, or is built like the element beside it.
+ * @param {Element} element
+ */
+function isCard(element) {
+  if (!cardTags.has(element.localName) && !element.localName.includes('-')) return false;
+  if (element.classList.contains('card')) return true;
+  return isTwin(element, element.nextElementSibling) || isTwin(element, element.previousElementSibling);
+}
+
+/**
+ * @param {Element} element
+ * @param {Element | null} other
+ */
+function isTwin(element, other) {
+  return (
+    other?.localName === element.localName &&
+    other.classList[0] === element.classList[0] &&
+    other.firstElementChild?.localName === element.firstElementChild?.localName &&
+    other.lastElementChild?.localName === element.lastElementChild?.localName
+  );
+}
+
+/** @param {Element} element */
+function isMute(element) {
+  const tag = element.localName;
+  if (tag === 'button' || opaqueTags.has(tag)) return true;
+  return element.getAttribute('role') === 'button' || element.hasAttribute('contenteditable');
+}
+
+/** @param {Element} element */
+function neighboursOf(element) {
+  const neighbours = [];
+  let before = element.previousElementSibling;
+  let after = element.nextElementSibling;
+  for (let i = 0; i < neighboursCompared && (before || after); i++) {
+    if (before?.localName === element.localName) neighbours.push(before);
+    if (after?.localName === element.localName) neighbours.push(after);
+    before = before?.previousElementSibling ?? null;
+    after = after?.nextElementSibling ?? null;
+  }
+  return neighbours;
+}
+
+/**
+ * @param {Element} element
+ * @returns {{element: Element, texts: string[]} | null} the row, list item or card around it, and the whole visible
+ *   texts that identify that item
+ */
+export function itemOf(element) {
+  const item = new Items().around(element);
+  return item && { element: item.element, texts: item.key.filter(isShown).map((piece) => piece.text) };
+}

@@ -1,0 +1,153 @@
+// The states and value of a control.
+
+import { isEditingHost, words } from './roles.js';
+import { closest, focusedElement } from './tree.js';
+import { textOf, tidy } from './visible.js';
+
+/**
+ * @typedef {object} States only those that apply are present
+ * @property {boolean | 'mixed'} [checked]
+ * @property {boolean | 'mixed'} [pressed]
+ * @property {boolean} [expanded]
+ * @property {true} [selected]
+ * @property {true} [current]
+ * @property {string} [sorted] 'ascending', 'descending' or 'other'
+ * @property {true} [disabled]
+ * @property {true} [readonly]
+ * @property {true} [required]
+ * @property {true} [invalid]
+ * @property {true} [busy]
+ * @property {true} [focused]
+ * @property {true} [haspopup]
+ */
+
+/** What is shown in place of a password, whatever its length. */
+export const passwordMask = '••••';
+
+const checkable = words('checkbox radio switch menuitemcheckbox menuitemradio');
+const ranges = words('slider spinbutton progressbar meter scrollbar');
+const valueless = words('checkbox radio button submit reset image hidden');
+
+/** @type {WeakSet<Element>} */
+const knownPasswords = new WeakSet();
+
+/**
+ * Whether the field holds a password, by type, autocomplete hint or masking style. It stays one after the page's
+ * "show password" switch has changed its type.
+ * @param {Element} element
+ */
+export function isPassword(element) {
+  if (knownPasswords.has(element)) return true;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  const secret =
+    element.type === 'password' ||
+    /password/i.test(element.getAttribute('autocomplete') ?? '') ||
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  if (secret) knownPasswords.add(element);
+  return secret;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {string | undefined} the value that a person sees, with passwords masked; undefined if it takes none
+ */
+export function shownValue(element, role) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((o) => tidy(o.label)).join(', ');
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (valueless.has(element.type)) return undefined;
+    if (isPassword(element)) return element.value && passwordMask;
+    if ('files' in element && element.files) return [...element.files].map((file) => file.name).join(', ');
+    return element.value.toWellFormed();
+  }
+  if (ranges.has(role)) {
+    const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+    if (declared !== null) return tidy(declared);
+    if (element instanceof HTMLMeterElement) return String(element.value);
+    const known = element instanceof HTMLProgressElement && element.position >= 0;
+    return known ? `${Math.round(element.position * 100)}%` : undefined;
+  }
+  if (isEditingHost(element)) return /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed();
+  return role === 'textbox' || role === 'searchbox' || role === 'combobox' ? textOf(element) : undefined;
+}
+
+/**
+ * Disabled natively, by a fieldset, or by aria-disabled on it or above it.
+ * @param {Element} element
+ */
+export function isDisabled(element) {
+  if (element.matches(':disabled')) return true;
+  return closest(element, (above) => above.hasAttribute('aria-disabled'))?.getAttribute('aria-disabled') === 'true';
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {boolean | 'mixed' | undefined} undefined if it cannot be checked
+ */
+export function checkedState(element, role) {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
+  }
+  return tristate(element, 'aria-checked') ?? (checkable.has(role) ? false : undefined);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function tristate(element, attribute) {
+  const value = element.getAttribute(attribute)?.toLowerCase();
+  if (value === 'mixed') return value;
+  return value === 'true' || value === 'false' ? value === 'true' : undefined;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function isOn(element, attribute) {
+  const value = element.getAttribute(attribute);
+  return !!value && value !== 'false' && value !== 'none';
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {States}
+ */
+export function statesOf(element, role) {
+  /** @type {States} */
+  const states = {};
+  const field = /** @type {HTMLInputElement & HTMLOptionElement} */ (element);
+  const checked = checkedState(element, role);
+  if (checked !== undefined) states.checked = checked;
+  const pressed = tristate(element, 'aria-pressed');
+  if (pressed !== undefined) states.pressed = pressed;
+  const details = element.localName === 'summary' && element.parentElement;
+  const expanded = details instanceof HTMLDetailsElement ? details.open : tristate(element, 'aria-expanded');
+  if (typeof expanded === 'boolean') states.expanded = expanded;
+  if (field.selected === true || isOn(element, 'aria-selected')) states.selected = true;
+  if (isOn(element, 'aria-current')) states.current = true;
+  if (isOn(element, 'aria-sort')) {
+    const order = element.getAttribute('aria-sort') ?? '';
+    states.sorted = order === 'ascending' || order === 'descending' ? order : 'other';
+  }
+  if (isDisabled(element)) states.disabled = true;
+  if (field.readOnly === true || isOn(element, 'aria-readonly')) states.readonly = true;
+  if (field.required === true || isOn(element, 'aria-required')) states.required = true;
+  if (isOn(element, 'aria-invalid') || isRefused(field)) states.invalid = true;
+  if (isOn(element, 'aria-busy')) states.busy = true;
+  if (element !== document.body && element === focusedElement()) states.focused = true;
+  if (isOn(element, 'aria-haspopup') && role !== 'combobox') states.haspopup = true;
+  return states;
+}
+
+/**
+ * A required field that is merely still empty is not worth calling invalid.
+ * @param {HTMLInputElement} field
+ */
+function isRefused(field) {
+  if (!field.willValidate || field.validity.valid) return false;
+  return !field.validity.valueMissing || field.matches(':user-invalid');
+}

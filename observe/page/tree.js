@@ -1,0 +1,120 @@
+// The flat tree: the DOM as it is rendered, through slots and shadow roots. Nothing here recurses, as pages nest deeply.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/**
+ * Registers closed shadow roots, which only the debugger can hand to us.
+ * @param {...ShadowRoot} found
+ */
+export function adoptRoots(...found) {
+  for (const root of found) closedRoots.set(root.host, root);
+}
+
+/**
+ * @param {Element} element
+ * @returns {ShadowRoot | null} its shadow root, open or adopted
+ */
+export function shadowOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null} its parent in the flat tree
+ */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  // assignedSlot is null under a closed root.
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Node[]} its children in the flat tree
+ */
+export function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  const holder = (node instanceof Element && shadowOf(node)) || node;
+  for (let child = holder.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/**
+ * @param {Node | null} node
+ * @param {(element: Element) => unknown} test
+ * @returns {Element | null} the node itself or its nearest flat-tree ancestor that passes
+ */
+export function closest(node, test) {
+  let element = node instanceof Element ? node : node && parentOf(node);
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/**
+ * @param {Node} ancestor
+ * @param {Node | null} node
+ * @returns {boolean} whether node is ancestor, or lies under it in the flat tree
+ */
+export function contains(ancestor, node) {
+  if (ancestor instanceof Document) return !!node?.isConnected;
+  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== null;
+}
+
+/**
+ * Visits root and all under it in flat-tree order.
+ * @param {Node} root
+ * @param {(node: Node) => boolean | undefined} visit returns false to skip the node's children
+ */
+export function walk(root, visit) {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (visit(node) === false || node.nodeType === Node.TEXT_NODE) continue;
+    const children = childrenOf(node);
+    for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
+  }
+}
+
+/**
+ * @param {Document | Element | ShadowRoot} [scope]
+ * @returns {(Document | Element | ShadowRoot)[]} scope and every shadow root under it
+ */
+export function rootsIn(scope = document) {
+  const roots = [scope];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let node = root instanceof Element ? root : walker.nextNode(); node; node = walker.nextNode()) {
+      const shadow = shadowOf(/** @type {Element} */ (node));
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+/** @returns {Element | null} the focused element, inside shadow roots too */
+export function focusedElement() {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} attribute one that lists ids, such as aria-labelledby
+ * @returns {Element[]}
+ */
+export function referencedBy(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  const root = element.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
