@@ -1,0 +1,49 @@
+package api
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// Session is what handlers share for as long as the supervisor lives.
+type Session struct {
+	protocol.Session
+	// Notify gives the user a line from the kernel, with the running cell or else the next one.
+	Notify func(format string, args ...any)
+
+	turns turns
+
+	mu            sync.Mutex
+	settings      protocol.Settings
+	subscriptions context.Context
+	unsubscribe   context.CancelFunc
+}
+
+// Settings are the session's flags as they stand.
+func (s *Session) Settings() protocol.Settings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.settings
+}
+
+// Subscriptions is a context that ends when the worker does, and its callbacks with it.
+func (s *Session) Subscriptions() context.Context {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.subscriptions == nil {
+		s.subscriptions, s.unsubscribe = context.WithCancel(context.Background())
+	}
+	return s.subscriptions
+}
+
+// EndSubscriptions ends the context that Subscriptions gave out.
+func (s *Session) EndSubscriptions() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.subscriptions != nil {
+		s.unsubscribe()
+		s.subscriptions = nil
+	}
+}

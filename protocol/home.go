@@ -1,0 +1,42 @@
+package protocol
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+const maxSessionName = 200
+
+// Home is the folder that holds all state: TABREPL_HOME, or .tabrepl in the user's home.
+func Home() (string, error) {
+	if home := os.Getenv("TABREPL_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".tabrepl"), err
+}
+
+// Session says where a named session keeps its things.
+type Session struct{ Home, Name string }
+
+// NewSession checks a session's name. It creates nothing.
+func NewSession(home, name string) (Session, error) {
+	unsafe := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`/\:*?"<>|`, r) }
+	if name == "" || len(name) > maxSessionName || name[0] == '.' || strings.ContainsFunc(name, unsafe) {
+		return Session{}, Errorf(CodeUsage, "%q cannot name a session", name).
+			WithHint(`use at most %d bytes, with no leading dot and none of / \ : * ? " < > |`, maxSessionName)
+	}
+	return Session{Home: home, Name: name}, nil
+}
+
+// Path is a file or folder of the session's own.
+func (s Session) Path(parts ...string) string {
+	return filepath.Join(s.Home, "sessions", s.Name, filepath.Join(parts...))
+}
+
+// Files is a path among the session's files, the only part of its folder that cells may touch.
+func (s Session) Files(parts ...string) string {
+	return s.Path("files", filepath.Join(parts...))
+}
