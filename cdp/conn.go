@@ -110,8 +110,8 @@ func (c *Conn) Close() {
 	_ = c.transport.Close()
 }
 
-func (c *Conn) send(s *Session, method string, params any) *Pending {
-	p := &Pending{session: s, method: method, done: make(chan struct{})}
+func (c *Conn) send(s *Session, method string, params any, then handler) *Pending {
+	p := &Pending{session: s, method: method, then: then, done: make(chan struct{})}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.err != nil {
@@ -176,12 +176,15 @@ func (c *Conn) read() {
 
 func (c *Conn) deliverReply(m *message) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	p := c.pending[m.ID]
 	delete(c.pending, m.ID)
+	c.mu.Unlock()
 	switch {
 	case p == nil:
 	case m.Error == nil:
+		if p.then != nil {
+			p.then(m.Result)
+		}
 		p.finish(m.Result, nil)
 	case m.Error.Code == codeNoSession:
 		p.finish(nil, ErrDetached)

@@ -39,7 +39,7 @@ func (s *Session) Err() error {
 }
 
 // Send queues a command and returns at once. Commands go out in the order of the calls to Send.
-func (s *Session) Send(method string, params any) *Pending { return s.conn.send(s, method, params) }
+func (s *Session) Send(method string, params any) *Pending { return s.conn.send(s, method, params, nil) }
 
 // Call sends a command, unless ctx has ended, and decodes the reply into result, which may be nil.
 func (s *Session) Call(ctx context.Context, method string, params, result any) error {
@@ -103,6 +103,7 @@ func (s *Session) Subscribe(method string) (events <-chan jsontext.Value, cancel
 type Pending struct {
 	session *Session
 	method  string
+	then    handler
 	done    chan struct{}
 	result  jsontext.Value
 	err     error
@@ -151,12 +152,22 @@ func Send[P, R any](s *Session, c proto.Command[P, R], params P) *Pending {
 	return s.Send(c.Method, params)
 }
 
-// On is Session.Handle for one of cdproto's typed events. A field whose type Chrome has changed
-// ends the decoding, but fn still runs with the fields before it: a lost event would hang a caller.
+// SendThen is Send with a handler for a successful reply, which runs in order with the events.
+func SendThen[P, R any](s *Session, c proto.Command[P, R], params P, fn func(*R)) *Pending {
+	return s.conn.send(s, c.Method, params, decoding(fn))
+}
+
+// On is Session.Handle for one of cdproto's typed events.
 func On[E any](s *Session, e proto.Event[E], fn func(*E)) (cancel func()) {
-	return s.Handle(e.Method, func(params jsontext.Value) {
-		var event E
-		_ = Unmarshal(params, &event)
-		fn(&event)
-	})
+	return s.Handle(e.Method, decoding(fn))
+}
+
+// decoding runs fn even if a field has changed its type in Chrome, with the fields before that
+// one: a lost event would hang a caller.
+func decoding[T any](fn func(*T)) handler {
+	return func(data jsontext.Value) {
+		var value T
+		_ = Unmarshal(data, &value)
+		fn(&value)
+	}
 }

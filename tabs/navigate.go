@@ -1,0 +1,280 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/tabrepl/tabrepl/cdp"
+	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/protocol/schema"
+)
+
+const errAborted = "net::ERR_ABORTED"
+
+// Millis is a time in milliseconds.
+type Millis float64
+
+// Forms implements schema.Custom.
+func (*Millis) Forms() []any { return []any{0} }
+
+// Decode implements schema.Custom.
+func (m *Millis) Decode(v schema.Value) error {
+	if err := v.Into((*float64)(m)); err != nil || *m < 0 {
+		return v.Expected("a number of milliseconds, 0 or more")
+	}
+	return nil
+}
+
+// Or returns the time, or fallback if none was given.
+func (m *Millis) Or(fallback time.Duration) time.Duration {
+	if m == nil {
+		return fallback
+	}
+	const year = 365 * 24 * 3600e3 // keeps Number.MAX_SAFE_INTEGER from overflowing
+	return time.Duration(min(float64(*m), year) * float64(time.Millisecond))
+}
+
+// NavigateOptions say when a navigation is over.
+type NavigateOptions struct {
+	WaitUntil string  `json:"waitUntil,omitzero" enum:"commit,domcontentloaded,load,networkidle" doc:"default domcontentloaded"`
+	TimeoutMs *Millis `json:"timeoutMs,omitzero" doc:"default 15000"`
+}
+
+// Navigation is where a tab is after a navigation.
+type Navigation struct {
+	URL      string    `json:"url"`
+	Title    string    `json:"title"`
+	Status   int       `json:"status,omitzero" doc:"the HTTP status, if the page came by HTTP"`
+	Download *Download `json:"download,omitzero" doc:"the address was a file to save, and the tab stayed where it was"`
+	Dialog   *Dialog   `json:"dialog,omitzero"`
+}
+
+var hostAndPort = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(localhost|[\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-fA-F:]+\])(:\d+)?([/?#]|$)`)
+})
+
+// ResolveURL returns the absolute form of an address, as Chrome will read it. A bare host gets a
+// scheme, and one that starts with "/", ".", "?" or "#" is relative to base.
+func ResolveURL(address, base string) (*whatwg.Url, error) {
+	full := strings.TrimSpace(address)
+	if match := hostAndPort().FindStringSubmatch(full); match != nil {
+		scheme := "https://"
+		if host := match[1]; strings.HasSuffix(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")) != nil {
+			scheme = "http://"
+		}
+		full = scheme + full
+	}
+	u, err := whatwg.Parse(full)
+	if err != nil && full != "" && strings.ContainsRune("/.?#", rune(full[0])) {
+		u, err = whatwg.ParseRef(base, full)
+	}
+	if err != nil {
+		return nil, invalid("give a whole address, such as https://example.com/ or file:///path/page.html", "%q is not a URL", clip(address, 200))
+	}
+	if u.Scheme() == "javascript" {
+		return nil, invalid("run scripts with tab.evaluate", "a javascript: URL is not a page to go to")
+	}
+	return u, nil
+}
+
+// Goto loads an absolute URL. An HTTP error is a status; only a page that did not come is an error.
+func (t *Tab) Goto(ctx context.Context, url string, o NavigateOptions) (Navigation, error) {
+	return t.navigate(ctx, o, url, func(ctx context.Context, a *activity) error {
+		var res page.NavigateResult
+		if err := t.sendNavigation(ctx, page.CommandNavigate, page.NavigateParams{URL: url}, &res); err != nil {
+			return err
+		}
+		t.update(func() {
+			if n := a.of(t.main); res.LoaderID == "" && res.ErrorText == "" {
+				n.sameDocument = n.sameDocument || t.main.url == url
+			} else if res.ErrorText != "" && (n.loader == res.LoaderID || n.loader == "") {
+				n.failure, n.dropped = res.ErrorText, res.ErrorText == errAborted
+			}
+		})
+		if !res.IsDownload {
+			return nil
+		}
+		return t.waitFor(ctx, func() bool { return a.download != nil })
+	})
+}
+
+// Reload loads the page again. It also revives a crashed one.
+func (t *Tab) Reload(ctx context.Context, o NavigateOptions) (Navigation, error) {
+	return t.navigate(ctx, o, t.URL(), func(ctx context.Context, _ *activity) error {
+		return t.sendNavigation(ctx, page.CommandReload, nil, nil)
+	})
+}
+
+// Traverse goes back (-1) or forward (1) in the tab's history.
+func (t *Tab) Traverse(ctx context.Context, step int, o NavigateOptions) (Navigation, error) {
+	var history page.GetNavigationHistoryResult
+	if err := t.sendNavigation(ctx, page.CommandGetNavigationHistory, proto.Empty{}, &history); err != nil {
+		return Navigation{}, err
+	}
+	index := int(history.CurrentIndex) + step
+	if index < 0 || index >= len(history.Entries) {
+		direction := map[int]string{-1: "back", 1: "forward"}[step]
+		return Navigation{}, fail(protocol.CodeNavigationFailed, "use tab.goto(url)", "tab %s has no page to go %s to", t.Name(), direction)
+	}
+	entry := history.Entries[index]
+	return t.navigate(ctx, o, entry.URL, func(ctx context.Context, a *activity) error {
+		t.update(func() { a.traversing = true })
+		return t.sendNavigation(ctx, page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil)
+	})
+}
+
+// readyToLeave is Ready, except that a crashed page can still be navigated.
+func (t *Tab) readyToLeave(ctx context.Context) error {
+	if err := t.Ready(ctx); !protocol.HasCode(err, protocol.CodeTabCrashed) {
+		return err
+	}
+	return nil
+}
+
+// sendNavigation sends a command that the browser handles, not the page.
+func (t *Tab) sendNavigation(ctx context.Context, method string, params, result any) error {
+	for {
+		if err := t.readyToLeave(ctx); err != nil {
+			return err
+		}
+		sent := t.session.Send(method, params)
+		if !locked(t, &t.crashedAt).IsZero() {
+			if err := sent.Wait(ctx, result); err != nil || method == page.CommandGetNavigationHistory {
+				return browserError(err)
+			}
+			t.update(func() { t.crashedAt = time.Time{} })
+			return nil
+		}
+		// Between two documents Chrome refuses these commands for a moment.
+		if err := t.await(ctx, sent, result); !errors.Is(err, ErrDocumentGone) {
+			return err
+		}
+		if err := t.sleep(ctx, retryInterval); err != nil {
+			return err
+		}
+	}
+}
+
+var errNavigationTimeout = errors.New("navigation timeout")
+
+func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start func(context.Context, *activity) error) (Navigation, error) {
+	if err := t.readyToLeave(ctx); err != nil {
+		return Navigation{}, err
+	}
+	limit := o.TimeoutMs.Or(max(navigationTimeout, t.browser.options.MinPatience))
+	limited, cancel := context.WithTimeoutCause(WithPatience(ctx, 2*limit), limit, errNavigationTimeout)
+	defer cancel()
+	t.endSpinningScript()
+	if !isClosed(t.started.Done()) {
+		// A navigation that overtakes the set-up is not reported.
+		if err := t.await(ctx, t.started, nil); err != nil {
+			return Navigation{}, err
+		}
+	}
+	t.forgetResponses()
+	a := t.watch()
+	defer t.unwatch(a)
+
+	event := map[string]string{"commit": "", "load": "load", "networkidle": "networkIdle"}
+	awaited, ok := event[o.WaitUntil]
+	if !ok {
+		awaited = "DOMContentLoaded"
+	}
+	err := start(limited, a)
+	if err == nil {
+		err = t.waitFor(limited, func() bool { return t.arrived(a, awaited) })
+	}
+
+	t.mu.Lock()
+	n := *a.of(t.main)
+	result := Navigation{URL: t.main.url, Status: cmp.Or(n.status, t.traffic.statuses[t.main.loader]), Download: a.download, Dialog: a.dialog}
+	t.mu.Unlock()
+	switch {
+	case n.committed && protocol.HasCode(err, protocol.CodeDialogOpen):
+		result.Title = t.Describe(ctx).Title
+		return result, nil
+	case err != nil:
+		return Navigation{}, touched(t.abandon(err, n, url, awaited, limit))
+	case n.errorPage && n.status == 0, n.dropped && result.Download == nil && n.status != 204 && n.status != 205:
+		return Navigation{}, navigationError(url, n.failure)
+	}
+	if result.Title, err = t.Title(ctx); err != nil {
+		result.Title = t.Describe(ctx).Title // we arrived, whatever the page did next
+	}
+	return result, touched(context.Cause(ctx))
+}
+
+// arrived needs t.mu held.
+func (t *Tab) arrived(a *activity, awaited string) bool {
+	n := a.of(t.main)
+	switch {
+	case n.committed:
+		// A page that sends us on while it loads is not the end, unless nothing comes of that.
+		return awaited == "" || t.main.reached[awaited] && t.main.loading == ""
+	case n.loader != "" || n.dropped:
+		return n.dropped
+	}
+	for f, other := range a.navigations { // a step in history may move only a frame
+		if other.sameDocument && (f == t.main || a.traversing) || other.committed && a.traversing {
+			return true
+		}
+	}
+	return false
+}
+
+// abandon explains a navigation that did not end. One that has not committed is stopped, as the
+// tab answers nothing until it is.
+func (t *Tab) abandon(err error, n navigation, url, awaited string, limit time.Duration) error {
+	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
+		return navigationError(url, refusal.Message)
+	}
+	if !n.committed && !protocol.HasCode(err, protocol.CodeDialogOpen) {
+		t.session.Send(page.CommandStopLoading, nil)
+	}
+	switch {
+	case !errors.Is(err, errNavigationTimeout):
+		return err
+	case !n.committed:
+		return fail(protocol.CodeTimeout, "check the server, or raise timeoutMs", "%s did not answer within %s", clip(url, 200), limit)
+	case t.silence() > leastPatience && !t.awaitsServer(t.session):
+		return t.unresponsive(t.silence())
+	}
+	return fail(protocol.CodeTimeout, "the page is there, and can be used; pass waitUntil: 'commit', or raise timeoutMs",
+		"%s did not reach %s within %s", clip(url, 200), awaited, limit)
+}
+
+// silence returns how long the page has left a probe unanswered.
+func (t *Tab) silence() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if p, ok := t.probes[t.session]; ok && !isClosed(p.Done()) {
+		return time.Since(p.since)
+	}
+	return 0
+}
+
+// endSpinningScript frees the thread of a page that is known to be stuck, so that it can be left.
+func (t *Tab) endSpinningScript() {
+	if t.silence() > 2*probeInterval && !t.awaitsServer(t.session) {
+		t.session.Send(runtime.CommandTerminateExecution, nil)
+	}
+}
+
+func navigationError(url, reason string) error {
+	hint := "check the address and the server; the tab can still be used"
+	if strings.Contains(reason, "ERR_CERT") {
+		hint = "to accept the certificate, start the session with --ignore-https-errors"
+	}
+	return fail(protocol.CodeNavigationFailed, hint, "cannot load %s: %s", clip(url, 200), cmp.Or(reason, "the browser shows an error page")).WithDispatched(true)
+}

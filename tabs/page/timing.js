@@ -1,0 +1,2 @@
+/** @returns {boolean} */
+export const afterInput = () => false;
