@@ -272,7 +272,7 @@ func (t *Tab) endSpinningScript() {
 }
 
 func navigationError(url, reason string) error {
-	hint := "check the address and the server; the tab can still be used"
+	hint := "check the address and the server"
 	if strings.Contains(reason, "ERR_CERT") {
 		hint = "to accept the certificate, start the session with --ignore-https-errors"
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/fence"
 	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/tabs"
 )
 
 // Cell is the cell that made a call. A timer's call may come after the cell has ended.
@@ -18,6 +19,7 @@ type Cell struct {
 
 	mu      sync.Mutex
 	actions []string
+	touched []*tabs.Tab
 }
 
 // Sender is the way back to whoever sent a cell.

@@ -13,7 +13,9 @@ type Session struct {
 	// Notify gives the user a line from the kernel, with the running cell or else the next one.
 	Notify func(format string, args ...any)
 
-	turns turns
+	turns     turns
+	browsers  browsers
+	listeners listeners
 
 	mu            sync.Mutex
 	settings      protocol.Settings

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
+	"github.com/tabrepl/tabrepl/tabs"
 )
 
 // supplied returns how the kernel fills in a handler's parameter of this type, or nil if it is
@@ -18,6 +19,10 @@ func supplied(t reflect.Type) func(context.Context, *Call) (any, error) {
 		return func(ctx context.Context, _ *Call) (any, error) { return ctx, nil }
 	case reflect.TypeFor[*Call]():
 		return func(_ context.Context, c *Call) (any, error) { return c, nil }
+	case reflect.TypeFor[*tabs.Browser]():
+		return func(ctx context.Context, c *Call) (any, error) { return c.browser(ctx) }
+	case reflect.TypeFor[*tabs.Tab]():
+		return func(_ context.Context, c *Call) (any, error) { return c.tab() }
 	}
 	return nil
 }

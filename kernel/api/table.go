@@ -24,6 +24,9 @@ import (
 // groups lists every file's declarations, in the order of the reference.
 func groups() [][]method {
 	return [][]method{
+		browserMethods(),
+		tabMethods(),
+		cdpMethods(),
 		globalMethods(),
 	}
 }
