@@ -45,6 +45,7 @@ const (
 	CodeInterrupted Code = "interrupted"
 	CodeWorkerDied  Code = "worker_died"
 	CodeUsage       Code = "usage"
+	CodeSessionLost Code = "session_lost"
 )
 
 // Error is a failure as users see it, in a cell and in every front end.

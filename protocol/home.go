@@ -1,13 +1,19 @@
 package protocol
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
 )
 
-const maxSessionName = 200
+const (
+	maxSessionName = 200
+	maxSocketPath  = 103 // the least of what the platforms allow
+)
 
 // Home is the folder that holds all state: TABREPL_HOME, or .tabrepl in the user's home.
 func Home() (string, error) {
@@ -39,4 +45,20 @@ func (s Session) Path(parts ...string) string {
 // Files is a path among the session's files, the only part of its folder that cells may touch.
 func (s Session) Files(parts ...string) string {
 	return s.Path("files", filepath.Join(parts...))
+}
+
+// Socket is where the supervisor listens: in the session's folder, unless that path is too long.
+func (s Session) Socket() (string, error) {
+	path := s.Path("socket")
+	if len(path) <= maxSocketPath {
+		return path, nil
+	}
+	folder, err := shortFolder()
+	digest := sha256.Sum256([]byte(path))
+	return filepath.Join(folder, hex.EncodeToString(digest[:12])), err
+}
+
+// Forget discards what a session that is not running would give its next cell.
+func (s Session) Forget() error {
+	return errors.Join(os.RemoveAll(s.Path(BindingsFile)), os.RemoveAll(s.Path(PidFile)))
 }

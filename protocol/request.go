@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -108,6 +109,8 @@ type Image struct {
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
 }
+
+func (i Image) String() string { return fmt.Sprintf("[image] %s (%dx%d)", i.Path, i.Width, i.Height) }
 
 // Result ends a request.
 type Result struct {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/tabrepl/tabrepl/protocol"
 )
@@ -19,15 +20,9 @@ type Session struct {
 
 	mu            sync.Mutex
 	settings      protocol.Settings
+	swept         time.Time
 	subscriptions context.Context
 	unsubscribe   context.CancelFunc
-}
-
-// Settings are the session's flags as they stand.
-func (s *Session) Settings() protocol.Settings {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.settings
 }
 
 // Subscriptions is a context that ends when the worker does, and its callbacks with it.

@@ -1,0 +1,205 @@
+package supervisor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/kernel/fence"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// shownActions is how many of a stopped cell's actions its error lists.
+const shownActions = 5
+
+var timeoutLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\A\x{FEFF}?(?:#!.*\n)?\s*//[ \t]*@timeout\b(.*)`)
+})
+
+// cell is a cell from its turn to its end. It is the api.Sender of the calls that it makes.
+type cell struct {
+	*api.Cell
+	supervisor *supervisor
+	client     *client
+	output     *output
+	deadline   *deadline
+	// stop ends ctx with the *protocol.Error that the cell fails with.
+	ctx    context.Context
+	stop   context.CancelCauseFunc
+	asking sync.Mutex
+}
+
+// run waits for the cell's turn, and sees it to its end.
+func (s *supervisor) run(ctx context.Context, client *client, request *protocol.Cell) protocol.Result {
+	timeout, err := timeoutOf(request)
+	if err != nil {
+		return protocol.Result{Error: protocol.AsError(err)}
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer context.AfterFunc(s.ending, func() { stop(interrupted("the session was stopped")) })()
+
+	s.queued.Add(1)
+	err = s.turn.Acquire(ctx, 1)
+	s.queued.Add(-1)
+	if err != nil {
+		return protocol.Result{Error: protocol.AsError(context.Cause(ctx)), Stopped: protocol.CodeInterrupted}
+	}
+	defer s.turn.Release(1)
+	if err := s.session.Configure(request.Settings); err != nil {
+		return protocol.Result{Error: protocol.AsError(err)}
+	}
+	w, err := s.readyWorker()
+	if err != nil {
+		return protocol.Result{Error: protocol.AsError(err)}
+	}
+
+	c := &cell{supervisor: s, client: client, ctx: ctx, stop: stop}
+	roots := append([]string{request.Dir, os.TempDir(), s.session.Files()}, s.session.Settings().AllowPaths...)
+	c.Cell = &api.Cell{Cell: request, Sender: c, Fence: fence.Fence{Dir: request.Dir, Roots: roots}}
+	c.output = &output{limit: request.MaxOutput, session: s.session, send: func(event protocol.Event) { client.send(event, ctx.Done()) }}
+	c.deadline = newDeadline(timeout, func() {
+		stop(protocol.Errorf(protocol.CodeDeadline, "the cell ran past its deadline of %v", timeout).
+			WithHint("bindings are kept; allow more time with a first line such as // @timeout 2m"))
+	})
+	started := time.Now()
+	s.begin(c)
+	result := c.runIn(w)
+	c.deadline.cancel()
+	if !w.alive() && s.ending.Err() == nil {
+		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
+	}
+	s.finish(c)
+
+	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000
+	if result.Error != nil {
+		result.Error.Message = c.output.shorten(result.Error.Message)
+		result.Tabs = c.Touched()
+	}
+	return result
+}
+
+func timeoutOf(request *protocol.Cell) (time.Duration, error) {
+	if !strings.Contains(request.Code, "@") {
+		return request.Timeout, nil
+	}
+	line := timeoutLine().FindStringSubmatch(request.Code)
+	if line == nil {
+		return request.Timeout, nil
+	}
+	timeout, err := protocol.ParseDuration(strings.TrimSpace(line[1]))
+	if err != nil {
+		return 0, protocol.Errorf(protocol.CodeInvalidArgument, "// @timeout: %v", err)
+	}
+	return timeout, nil
+}
+
+func (s *supervisor) begin(c *cell) {
+	c.output.write(protocol.Event{Kind: protocol.EventStarted})
+	s.mu.Lock()
+	s.cells++
+	c.Number, s.running = s.cells, c
+	missed := s.backlog.drain()
+	s.mu.Unlock()
+	for _, event := range missed {
+		c.output.write(event)
+	}
+}
+
+func (s *supervisor) finish(c *cell) {
+	s.mu.Lock()
+	s.running = nil
+	s.mu.Unlock()
+	c.output.close(func(event protocol.Event) { c.client.send(event, nil) })
+}
+
+func (c *cell) runIn(w *worker) protocol.Result {
+	w.admit(c.Cell)
+	done := w.expect(func(answer *protocol.FromWorker) bool { return answer.Done != nil && answer.Done.Cell == c.Number })
+	go w.send(protocol.ToWorker{Run: &protocol.Run{
+		Cell: c.Number, Code: c.Code, File: c.File, Dir: c.Dir, Roots: c.Fence.Roots, Params: c.Params, Style: c.Style,
+	}})
+	select {
+	case answer := <-done:
+		return protocol.Result{Error: answer.Done.Error}
+	case <-w.exited:
+		return protocol.Result{Error: c.withProgress(protocol.Errorf(protocol.CodeWorkerDied, "the cell ended its worker: %s", w.fate), nil)}
+	case <-c.ctx.Done():
+		return c.abort(w, done)
+	}
+}
+
+// abort ends a cell early: first its effects, then its code, and if that fails, its worker.
+func (c *cell) abort(w *worker, done <-chan *protocol.FromWorker) protocol.Result {
+	cause := protocol.AsError(context.Cause(c.ctx))
+	inFlight := w.cancelCalls(c.Number, cause)
+	go w.send(protocol.ToWorker{Interrupt: &protocol.Interrupt{Cell: c.Number, Cause: cause}})
+	failure := *cause
+	if answer := w.await(done, answerWait); answer == nil {
+		w.kill(fateSilent)
+		failure.Hint = ""
+	} else if answer.Done.Error != nil {
+		failure.Stack = answer.Done.Error.Stack
+	}
+	return protocol.Result{Error: c.withProgress(&failure, inFlight), Stopped: cause.Code}
+}
+
+// withProgress says how far a cell got, so that its sender need not guess what to do again.
+func (c *cell) withProgress(failure *protocol.Error, inFlight []*call) *protocol.Error {
+	var names []string
+	for _, call := range inFlight {
+		failure.Dispatched = call.windDown() || failure.Dispatched
+		names = append(names, call.String())
+	}
+	if names = slices.Compact(names); len(names) > 0 {
+		failure.Message += "\n  in flight: " + strings.Join(names[:min(len(names), shownActions)], ", ")
+	}
+	if actions := c.Actions(); len(actions) > 0 {
+		failure.Dispatched = true
+		failure.Message += "\n  already done: "
+		if earlier := len(actions) - shownActions; earlier > 0 {
+			failure.Message += fmt.Sprintf("%d earlier actions; ", earlier)
+			actions = actions[earlier:]
+		}
+		failure.Message += strings.Join(actions, "; ")
+	}
+	return failure
+}
+
+// Emit implements api.Sender.
+func (c *cell) Emit(event protocol.Event) { c.supervisor.emit(c.Number, event) }
+
+// PauseDeadline implements api.Sender.
+func (c *cell) PauseDeadline() func() { return c.deadline.pause() }
+
+// Ask implements api.Sender.
+func (c *cell) Ask(ctx context.Context, question string, secret bool) (string, error) {
+	unanswered := protocol.Errorf(protocol.CodeInputRequired, "nobody answered: %s", question).
+		WithHint("ask the person yourself, and put the answer in the next cell")
+	defer c.PauseDeadline()()
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	if !c.CanAsk || c.ctx.Err() != nil {
+		return "", unanswered
+	}
+	select {
+	case <-c.client.answers: // to a question that was given up
+	default:
+	}
+	c.client.send(protocol.Event{Kind: protocol.EventAsk, Text: question, Secret: secret}, ctx.Done())
+	select {
+	case answer := <-c.client.answers:
+		if !answer.Declined {
+			return answer.Text, nil
+		}
+	case <-ctx.Done():
+	case <-c.ctx.Done():
+	}
+	return "", unanswered
+}

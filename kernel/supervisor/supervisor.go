@@ -1,0 +1,200 @@
+// Package supervisor is the process that owns whatever a session must not lose.
+//
+// It serves clients on a Unix socket (client.go), runs their cells one at a time (cell.go) in a
+// worker that it can kill and replace (worker.go, recovery.go), and carries out the worker's calls
+// (calls.go). The browser lives in its api.Session, so tabs and refs outlast any worker.
+//
+// Goroutines: one reads each client, one writes to it, one reads the worker, and one runs each
+// request and each call. Only the holder of the turn starts or replaces the worker. The mutex is
+// never held across I/O, so status, interrupt and stop answer whatever a cell is doing.
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/semaphore"
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// predecessorWait is how long the session's last supervisor may take to close its browser.
+const predecessorWait = 30 * time.Second
+
+// Why a supervisor ends. After any but errStopped, the next one gets the bindings back.
+var (
+	errStopped  = errors.New("it was stopped")
+	errIdle     = errors.New("it was idle")
+	errSignaled = errors.New("its supervisor was told to end")
+)
+
+type supervisor struct {
+	session *api.Session
+	end     context.CancelCauseFunc
+	ending  context.Context
+	// ended closes when the worker and the browser have gone.
+	ended chan struct{}
+
+	// turn is held by a cell, a reset or a recovery. Waiters get it in the order that they came.
+	turn   *semaphore.Weighted
+	queued atomic.Int32
+
+	mu         sync.Mutex
+	worker     *worker
+	checkpoint *protocol.Checkpoint
+	// loss says why the last worker went, until the next one has been given the checkpoint.
+	loss    string
+	cells   int
+	running *cell
+	backlog backlog
+	clients int
+	idle    *time.Timer
+}
+
+// Run serves a session until it is stopped or idle. It writes protocol.Ready to word and closes it
+// once clients can connect.
+func Run(session protocol.Session, word io.WriteCloser) error {
+	log.SetOutput(&lumberjack.Logger{Filename: session.Path("log"), MaxSize: 1, MaxBackups: 1})
+	if crashes, err := os.OpenFile(session.Path("log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		_ = debug.SetCrashOutput(crashes, debug.CrashOptions{})
+		_ = crashes.Close()
+	}
+	lock, listener, err := claim(session)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	s := &supervisor{turn: semaphore.NewWeighted(1), ended: make(chan struct{})}
+	s.session = &api.Session{Session: session, Notify: s.notify}
+	s.ending, s.end = context.WithCancelCause(context.Background())
+	s.resume()
+	if err := os.WriteFile(session.Path(protocol.PidFile), []byte(strconv.Itoa(os.Getpid())+"\n"), 0o600); err != nil {
+		return err
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM, os.Interrupt)
+	s.countClient(0)
+	go s.accept(listener)
+	_, _ = io.WriteString(word, protocol.Ready) // the session is of use even if its starter has gone
+	_ = word.Close()
+
+	select {
+	case <-signals:
+		s.end(errSignaled)
+	case <-s.ending.Done():
+	}
+	_ = listener.Close()
+	s.shutDown()
+	return nil
+}
+
+// claim makes this the session's only supervisor. A lock dies with its holder, so a socket that
+// is there once we hold it is stale.
+func claim(session protocol.Session) (*flock.Flock, net.Listener, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), predecessorWait)
+	defer cancel()
+	lock := flock.New(session.Path("lock"))
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, nil, fmt.Errorf("another supervisor holds %s, and does not listen: %w", lock.Path(), err)
+	}
+	path, err := session.Socket()
+	if err != nil {
+		return nil, nil, err
+	}
+	_ = os.Remove(path)
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return lock, listener, errors.Join(os.Chmod(session.Path(), 0o700), os.Chmod(path, 0o600))
+}
+
+func (s *supervisor) accept(listener net.Listener) {
+	for {
+		socket, err := listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			log.Printf("accept: %v", err)
+			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
+			continue
+		}
+		go s.serve(socket)
+	}
+}
+
+// countClient runs the idle clock while no client is attached. It reports false, and turns the
+// client away, once the session is ending.
+func (s *supervisor) countClient(change int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clients += change
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+	if s.clients == 0 {
+		s.idle = time.AfterFunc(s.session.Settings().IdleTimeout, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if s.clients == 0 {
+				s.end(errIdle)
+			}
+		})
+	}
+	return s.ending.Err() == nil
+}
+
+func (s *supervisor) shutDown() {
+	why := context.Cause(s.ending)
+	log.Printf("ending: %v", why)
+	_ = s.turn.Acquire(context.Background(), 1) // cells end with s.ending
+	if !errors.Is(why, errStopped) {
+		s.suspend(why)
+	}
+	s.discardWorker()
+	s.session.Close()
+	_ = os.Remove(s.session.Path(protocol.PidFile))
+	close(s.ended)
+
+	// The clients that are waiting for an answer get a moment to be sent it.
+	for range 200 {
+		s.mu.Lock()
+		clients := s.clients
+		s.mu.Unlock()
+		if clients == 0 {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func (s *supervisor) status() *protocol.Status {
+	status := &protocol.Status{
+		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(),
+		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Tabs(), Queued: int(s.queued.Load()),
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status.Busy, status.Cells = s.running != nil, s.cells
+	if s.worker != nil && s.worker.alive() {
+		status.WorkerPid = s.worker.pid
+	}
+	return status
+}

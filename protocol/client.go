@@ -1,0 +1,116 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+)
+
+// greetingWait is how long a supervisor may take to greet a client. A live one does so at once.
+const greetingWait = 10 * time.Second
+
+// ErrNotRunning is Dial's answer for a session that has no supervisor.
+var ErrNotRunning = errors.New("the session is not running")
+
+// Greeting is the supervisor's first frame. Once a client has it, the session will not go idle.
+type Greeting struct{ Pid int }
+
+// Client is one connection to a session. It carries one request at a time.
+type Client struct {
+	socket net.Conn
+	conn   *Conn
+}
+
+// Dial connects to a session that is running, and starts nothing.
+func Dial(session Session) (*Client, error) {
+	path, err := session.Socket()
+	if err != nil {
+		return nil, err
+	}
+	socket, err := net.Dial("unix", path)
+	if err != nil {
+		return nil, ErrNotRunning
+	}
+	client := &Client{socket: socket, conn: NewConn(socket, socket)}
+	_ = socket.SetReadDeadline(time.Now().Add(greetingWait))
+	err = client.conn.Receive(&Greeting{})
+	_ = socket.SetReadDeadline(time.Time{})
+	if err == nil {
+		return client, nil
+	}
+	_ = socket.Close()
+
+	remedy := "end the process whose id is in " + session.Path(PidFile)
+	if _, other := errors.AsType[*VersionError](err); other {
+		return nil, Errorf(CodeFailed, "session %q belongs to another version of tabrepl: %v", session.Name, err).
+			WithHint("stop it with that version, choose another session with -s, or %s", remedy)
+	}
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return nil, Errorf(CodeFailed, "the supervisor of session %q does not answer", session.Name).WithHint("%s", remedy)
+	}
+	return nil, ErrNotRunning // it was on its way out
+}
+
+// Do sends a request and passes each event to on, which may be nil, until the result comes.
+// When ctx ends, a cell is cancelled, and Do still returns its result.
+func (c *Client) Do(ctx context.Context, request Request, on func(Event)) (*Result, error) {
+	if err := c.conn.Send(request); err != nil {
+		return nil, lost(err)
+	}
+	cancelSent := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(cancelSent)
+		_ = c.conn.Send(Request{Op: OpCancel}) // a broken link shows in Receive
+	})
+	defer func() {
+		if !stop() {
+			<-cancelSent // or it could cancel the next cell
+		}
+	}()
+	for {
+		var event Event
+		if err := c.conn.Receive(&event); err != nil {
+			return nil, lost(err)
+		}
+		if event.Kind == EventDone {
+			if event.Result == nil {
+				event.Result = &Result{}
+			}
+			return event.Result, nil
+		}
+		if on != nil {
+			on(event)
+		}
+	}
+}
+
+// Run is Do for a cell.
+func (c *Client) Run(ctx context.Context, cell Cell, on func(Event)) (*Result, error) {
+	return c.Do(ctx, Request{Op: OpRun, Cell: &cell}, on)
+}
+
+// Answer replies to an EventAsk. It may be called while Do is running.
+func (c *Client) Answer(text string, declined bool) error {
+	return c.conn.Send(Request{Op: OpAnswer, Text: text, Declined: declined})
+}
+
+// Stop ends the session, and returns once its processes have gone.
+func (c *Client) Stop(ctx context.Context) (*Result, error) {
+	result, err := c.Do(ctx, Request{Op: OpStop}, nil)
+	if err == nil && result.OK {
+		_ = c.conn.Receive(&Event{}) // ends with the supervisor
+	}
+	return result, err
+}
+
+// Close leaves the session running, and interrupts this client's cell if it has one.
+func (c *Client) Close() error { return c.socket.Close() }
+
+func lost(err error) error {
+	if HasCode(err, CodeTooLarge) {
+		return err
+	}
+	return Errorf(CodeSessionLost, "the session ended before it answered (%v)", err).
+		WithHint("the next cell starts it again").WithDispatched(true)
+}

@@ -1,0 +1,19 @@
+package protocol
+
+import (
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// detached puts a process out of reach of its caller's console and Ctrl-C.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}
+
+// runningImage is path itself: Windows does not let a running program be replaced.
+func runningImage(path string) string { return path }
+
+// shortFolder is a private folder with a short path.
+func shortFolder() (string, error) { return os.TempDir(), nil }
