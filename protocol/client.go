@@ -18,8 +18,9 @@ type Greeting struct{ Pid int }
 
 // Client is one connection to a session. It carries one request at a time.
 type Client struct {
-	socket net.Conn
-	conn   *Conn
+	session Session
+	socket  net.Conn
+	conn    *Conn
 }
 
 // Dial connects to a session that is running, and starts nothing.
@@ -32,7 +33,7 @@ func Dial(session Session) (*Client, error) {
 	if err != nil {
 		return nil, ErrNotRunning
 	}
-	client := &Client{socket: socket, conn: NewConn(socket, socket)}
+	client := &Client{session: session, socket: socket, conn: NewConn(socket, socket)}
 	_ = socket.SetReadDeadline(time.Now().Add(greetingWait))
 	err = client.conn.Receive(&Greeting{})
 	_ = socket.SetReadDeadline(time.Time{})
@@ -55,8 +56,8 @@ func Dial(session Session) (*Client, error) {
 // Do sends a request and passes each event to on, which may be nil, until the result comes.
 // When ctx ends, a cell is cancelled, and Do still returns its result.
 func (c *Client) Do(ctx context.Context, request Request, on func(Event)) (*Result, error) {
-	if err := c.conn.Send(request); err != nil {
-		return nil, lost(err)
+	if err := c.send(request); err != nil {
+		return nil, err
 	}
 	cancelSent := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
@@ -85,6 +86,22 @@ func (c *Client) Do(ctx context.Context, request Request, on func(Event)) (*Resu
 	}
 }
 
+// send starts the session again if it has ended since the last request. That repeats nothing: a
+// request that could not be written was never seen.
+func (c *Client) send(request Request) error {
+	err := c.conn.Send(request)
+	if _, broken := errors.AsType[*net.OpError](err); !broken || errors.Is(err, net.ErrClosed) || request.Op == OpStop {
+		return err
+	}
+	fresh, err := Connect(c.session)
+	if err != nil {
+		return err
+	}
+	_ = c.socket.Close()
+	*c = *fresh
+	return c.conn.Send(request)
+}
+
 // Run is Do for a cell.
 func (c *Client) Run(ctx context.Context, cell Cell, on func(Event)) (*Result, error) {
 	return c.Do(ctx, Request{Op: OpRun, Cell: &cell}, on)
@@ -108,9 +125,6 @@ func (c *Client) Stop(ctx context.Context) (*Result, error) {
 func (c *Client) Close() error { return c.socket.Close() }
 
 func lost(err error) error {
-	if HasCode(err, CodeTooLarge) {
-		return err
-	}
 	return Errorf(CodeSessionLost, "the session ended before it answered (%v)", err).
 		WithHint("the next cell starts it again").WithDispatched(true)
 }
