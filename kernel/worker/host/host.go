@@ -1,11 +1,21 @@
 // Package host gives the VM the globals and modules that Node users expect.
+//
+// Classes and argument handling are CommonJS files under lib/, and the work on
+// bytes, files and URLs is Go, which they require as "go:NAME". A file is
+// compiled when one of its globals is first read, so a cell pays only for what it
+// uses, and it sees the built-ins as they were at start-up (package realm).
+// Package modules loads the user's own files, and package intl holds locale data.
 package host
 
 import (
 	"context"
+	"time"
 
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/ast"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/host/modules"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
 )
 
 // Worker is what the host needs from the worker around it. Every function is
@@ -19,6 +29,8 @@ type Worker struct {
 	// Call sends one method of the table, hidden or not, and returns a promise of
 	// its result. Bytes travel as Uint8Array. Calling cancel abandons the call.
 	Call func(method string, args ...sobek.Value) (promise sobek.Value, cancel func())
+	// IsSecret reports whether value is a handle from secret().
+	IsSecret func(value sobek.Value) bool
 	// Inspect is Node's util.inspect; options may be undefined.
 	Inspect func(value, options sobek.Value) string
 	// Format is Node's util.format.
@@ -38,34 +50,40 @@ type Worker struct {
 
 // Host holds the globals and modules of one VM.
 type Host struct {
-	rt     *sobek.Runtime
-	worker Worker
+	realm.Realm
+	worker  Worker
+	loader  *modules.Loader
+	started time.Time
+	globals []string
+
+	libraries map[string]*sobek.Object // each file's `module`, by its path under lib/
+	origins   map[*sobek.Object]origin // of all that those files export
+	classes   map[*sobek.Object]string // class names by prototype
 }
 
-// Install adds the globals to rt. Call it once, after the timers and
+// Install adds the globals to rt. Call it once, after console, the timers and
 // queueMicrotask exist and before any cell runs. It takes over the runtime's
 // import() and import.meta hooks.
 func Install(rt *sobek.Runtime, worker Worker) *Host {
-	return &Host{rt: rt, worker: worker}
+	h := &Host{
+		Realm: realm.Capture(rt), worker: worker, started: time.Now(),
+		libraries: map[string]*sobek.Object{}, origins: map[*sobek.Object]origin{}, classes: map[*sobek.Object]string{},
+	}
+	h.loader = modules.New(h.Realm, modules.Config{Dir: worker.Dir, Allow: worker.Allow, Parse: worker.Parse, Builtin: h.builtinModule})
+	h.installGlobals()
+	h.installMethods()
+	return h
 }
 
 // Import returns a promise of the namespace of a module, resolved from the
 // cell's folder. It rejects if the module does not export one of names.
 func (h *Host) Import(specifier string, names ...string) sobek.Value {
-	promise, _, reject := h.rt.NewPromise()
-	_ = reject(h.rt.NewTypeError("cannot import %s %v", specifier, names))
-	return h.rt.ToValue(promise)
+	return h.loader.Import(specifier, names...)
 }
+
+// Interrupted tells the host that running code was stopped, perhaps part way
+// through a module.
+func (h *Host) Interrupted() { h.loader.Abandon() }
 
 // Globals lists the names that Install defined. Reading one may load it.
-func (h *Host) Globals() []string { return nil }
-
-// Save describes one of the host's own objects (a Buffer, a URL, the node:fs
-// module) as plain data for Revive, running no user code. For an object that is
-// not the host's, kind is empty. For one that cannot come back, state is nil.
-func (h *Host) Save(*sobek.Object) (kind string, state sobek.Value) { return "", nil }
-
-// Revive rebuilds what Save described.
-func (h *Host) Revive(kind string, _ sobek.Value) (sobek.Value, error) {
-	return nil, context.Canceled
-}
+func (h *Host) Globals() []string { return h.globals }

@@ -1,0 +1,79 @@
+package host
+
+import (
+	"context"
+	"embed"
+	"path"
+	"strings"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/host/intl"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+)
+
+//go:embed lib/*.js lib/*/*.js
+var libraryFiles embed.FS
+
+// natives are the Go functions behind one "go:NAME"; lib/go.d.ts has their types.
+type natives = map[string]any
+
+// library returns the exports of a file under lib/, and runs it the first time.
+func (h *Host) library(name string) *sobek.Object {
+	if h.libraries[name] == nil {
+		h.runLibrary(name)
+	}
+	return h.libraries[name].Get("exports").ToObject(h.Runtime)
+}
+
+func (h *Host) runLibrary(name string) {
+	source, err := libraryFiles.ReadFile("lib/" + name)
+	if err != nil {
+		panic(h.GoError(err, "Cannot load a built-in"))
+	}
+	function, err := h.RunScript("node:internal/"+name, "(function (require, module, {"+realm.Names+"}) {"+
+		"return (function () {'use strict';"+string(source)+"\n})()})")
+	realm.Check(err)
+	require := func(specifier string) any {
+		if group, ok := strings.CutPrefix(specifier, "go:"); ok {
+			return h.natives(group)
+		}
+		return h.library(path.Join(path.Dir(name), specifier))
+	}
+	// The files require each other without cycles, so one that is interrupted leaves nothing behind.
+	module := h.NewObject()
+	h.Call(function, nil, h.ToValue(require), module, h.Builtins)
+	h.libraries[name] = module
+	h.noteOrigins(name, module.Get("exports").ToObject(h.Runtime))
+}
+
+func (h *Host) natives(group string) *sobek.Object {
+	functions := map[string]func() natives{
+		"bytes": h.byteNatives, "crypto": h.cryptoNatives, "fs": h.fileNatives, "system": h.systemNatives,
+		"url": urlNatives, "worker": h.workerNatives, "intl": intl.Natives,
+	}[group]()
+	object := h.NewObject()
+	for name, function := range functions {
+		realm.Check(object.Set(name, function))
+	}
+	return object
+}
+
+func (h *Host) workerNatives() natives {
+	return natives{
+		"call": func(method string, args ...sobek.Value) *sobek.Object {
+			promise, cancel := h.worker.Call(method, args...)
+			return h.NewArray(promise, cancel)
+		},
+		"nextTurn": func() sobek.Value {
+			return h.worker.Async(func(context.Context) func() sobek.Value { return sobek.Undefined })
+		},
+		"inspect":     h.worker.Inspect,
+		"format":      h.worker.Format,
+		"write":       h.worker.Write,
+		"exit":        h.worker.Exit,
+		"isSecret":    h.worker.IsSecret,
+		"requireFrom": h.loader.Require,
+		"kindOf":      kindOf,
+	}
+}

@@ -1,0 +1,185 @@
+package modules
+
+import (
+	"errors"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+)
+
+func (l *Loader) compileESM(m *module, source string) (record sobek.CyclicModuleRecord, err error) {
+	program, err := l.config.Parse(m.path, source, true)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		// sobek panics with a string on exported patterns such as {a: b}.
+		if failure := recover(); failure != nil {
+			if _, ok := failure.(string); !ok {
+				panic(failure)
+			}
+			err = errors.New("cannot export from this destructuring pattern: declare the names first, then `export {a, b}`")
+		}
+	}()
+	return sobek.ModuleFromAST(program, func(_ any, specifier string) (sobek.ModuleRecord, error) {
+		return m.imports[specifier].record, nil
+	})
+}
+
+// fetchImports parses all that m imports, so that linking cannot miss a file.
+func (l *Loader) fetchImports(m *module) {
+	for _, specifier := range m.record.RequestedModules() {
+		if m.imports[specifier] == nil {
+			m.imports[specifier] = l.get(l.locate(specifier, m, "import"), !m.installed())
+			l.fetchImports(m.imports[specifier])
+		}
+	}
+}
+
+// evaluate links and runs m. The promise is pending only if m awaits.
+func (l *Loader) evaluate(m *module) *sobek.Promise {
+	started := false
+	defer func() {
+		if !started {
+			l.settle(m, false)
+		}
+	}()
+	l.fetchImports(m)
+	if err := m.record.Link(); err != nil {
+		panic(l.syntaxError(m, err.Error()))
+	}
+	promise := l.CyclicModuleRecordEvaluate(m.record, l.importedBy(m))
+	started = true
+	if promise.State() != sobek.PromiseStatePending {
+		l.settle(m, promise.State() == sobek.PromiseStateFulfilled)
+	}
+	l.then(l.ToValue(promise),
+		func(sobek.Value) sobek.Value { l.settle(m, true); return sobek.Undefined() },
+		func(sobek.Value) sobek.Value { l.settle(m, false); return sobek.Undefined() })
+	return promise
+}
+
+// importedBy resolves the specifiers of root and of all below it.
+func (l *Loader) importedBy(root *module) sobek.HostResolveImportedModuleFunc {
+	byRecord := map[any]*module{}
+	for m := range graph(root) {
+		byRecord[m.record] = m
+	}
+	return func(referrer any, specifier string) (sobek.ModuleRecord, error) {
+		return byRecord[referrer].imports[specifier].record, nil
+	}
+}
+
+// settle keeps the modules of an import that succeeded. Those of one that failed
+// are forgotten, since sobek would hand them out half run.
+func (l *Loader) settle(root *module, succeeded bool) {
+	for m := range graph(root) {
+		if succeeded {
+			m.finished = true
+		} else if !m.finished && l.cache[m.path] == m {
+			delete(l.cache, m.path)
+		}
+	}
+}
+
+func (l *Loader) then(promise sobek.Value, reactions ...func(sobek.Value) sobek.Value) sobek.Value {
+	args := make([]sobek.Value, len(reactions))
+	for i, reaction := range reactions {
+		args[i] = l.ToValue(reaction)
+	}
+	return l.Call(l.Builtin("Promise.prototype.then"), promise, args...)
+}
+
+// Import gives a cell a promise of a module's namespace. It rejects if the
+// module does not export one of names.
+func (l *Loader) Import(specifier string, names ...string) (promise sobek.Value) {
+	failure := l.Try(func() {
+		m := l.get(l.locate(specifier, nil, "import"), true)
+		promise = l.then(l.ToValue(l.evaluate(m)), func(sobek.Value) sobek.Value {
+			namespace := l.NamespaceObjectFor(m.record)
+			for _, name := range names {
+				if namespace.Get(name) == nil {
+					panic(l.missingExport(specifier, name))
+				}
+			}
+			return namespace
+		})
+	})
+	if failure != nil {
+		return l.Call(l.Builtin("Promise.reject"), l.Builtin("Promise"), failure.Value())
+	}
+	return promise
+}
+
+func (l *Loader) missingExport(specifier, name string) *sobek.Object {
+	return l.Error("SyntaxError", "", "The requested module '%s' does not provide an export named '%s'", specifier, name)
+}
+
+func (l *Loader) importDynamically(referrer any, specifier sobek.Value, capability any) {
+	from := l.caller()
+	var m *module
+	// Loading waits a turn, so that a module can import one that imports it.
+	loaded := l.then(l.Call(l.Builtin("Promise.resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
+		m = l.get(l.locate(specifier.String(), from, "import"), !from.installed())
+		return l.ToValue(l.evaluate(m))
+	})
+	l.then(loaded, func(sobek.Value) sobek.Value {
+		l.FinishLoadingImportModule(referrer, specifier, capability, m.record, nil)
+		return sobek.Undefined()
+	}, func(reason sobek.Value) sobek.Value {
+		l.FinishLoadingImportModule(referrer, specifier, capability, nil, reason)
+		return sobek.Undefined()
+	})
+}
+
+func (l *Loader) importMeta(sobek.ModuleRecord) []sobek.MetaProperty {
+	m := l.caller()
+	if m == nil {
+		return nil
+	}
+	resolve := func(specifier string) string { return fileURL(l.locate(specifier, m, "import")) }
+	return []sobek.MetaProperty{
+		{Key: "url", Value: l.ToValue(fileURL(m.path))},
+		{Key: "filename", Value: l.ToValue(m.path)},
+		{Key: "dirname", Value: l.ToValue(filepath.Dir(m.path))},
+		{Key: "resolve", Value: l.ToValue(resolve)},
+	}
+}
+
+func fileURL(path string) string {
+	if strings.HasPrefix(path, "node:") {
+		return path
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// requireESM runs an ES module at once, which it can unless that awaits.
+func (l *Loader) requireESM(m *module) sobek.Value {
+	if !m.finished {
+		switch promise := l.evaluate(m); promise.State() {
+		case sobek.PromiseStateRejected:
+			panic(promise.Result())
+		case sobek.PromiseStatePending:
+			panic(l.Error("Error", "ERR_REQUIRE_ASYNC_MODULE", "%s uses top-level await: load it with import", m.path))
+		}
+	}
+	return l.NamespaceObjectFor(m.record)
+}
+
+func (l *Loader) set(object *sobek.Object, name string, value any) {
+	realm.Check(object.Set(name, value))
+}
+
+// BuiltinOf names the built-in module whose namespace this is, if it is one.
+func (l *Loader) BuiltinOf(namespace *sobek.Object) string { return l.builtins[namespace] }
+
+// BuiltinNamespace is the inverse of BuiltinOf.
+func (l *Loader) BuiltinNamespace(path string) sobek.Value {
+	m := l.get(path, false)
+	l.evaluate(m)
+	return l.NamespaceObjectFor(m.record)
+}

@@ -1,0 +1,114 @@
+package host
+
+import (
+	"reflect"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+)
+
+// An origin says where one of our own values can be found again: the path of
+// properties from a library's exports.
+type origin struct {
+	library string
+	path    []string
+}
+
+const exportKind = "export"
+
+// noteOrigins records a library's exports, and their members such as fs.promises.readFile.
+func (h *Host) noteOrigins(library string, exports *sobek.Object) {
+	var note func(object *sobek.Object, path []string)
+	note = func(object *sobek.Object, path []string) {
+		if _, known := h.origins[object]; known {
+			return
+		}
+		h.origins[object] = origin{library, path}
+		if prototype, ok := object.Get("prototype").(*sobek.Object); ok && prototype.Get("constructor") == sobek.Value(object) {
+			h.classes[prototype] = object.Get("name").String()
+		}
+		if len(path) == 2 {
+			return
+		}
+		for _, key := range object.Keys() {
+			if member, ok := object.Get(key).(*sobek.Object); ok {
+				note(member, append(path[:len(path):len(path)], key))
+			}
+		}
+	}
+	note(exports, nil)
+}
+
+// Save describes one of the host's own objects (a Buffer, a URL, the node:fs
+// module) as plain data for Revive, running no user code. For an object that is
+// not the host's, kind is empty. For one that cannot come back, state is nil.
+func (h *Host) Save(object *sobek.Object) (kind string, state sobek.Value) {
+	if from, ok := h.origins[object]; ok {
+		steps := []any{from.library}
+		for _, step := range from.path {
+			steps = append(steps, step)
+		}
+		return exportKind, h.NewArray(steps...)
+	}
+	if name := h.loader.BuiltinOf(object); name != "" {
+		return namespaceKind, h.ToValue(name)
+	}
+	for ancestor, depth := object, 0; ancestor != nil && !isProxy(ancestor); ancestor, depth = ancestor.Prototype(), depth+1 {
+		if kind = h.classes[ancestor]; kind == "" {
+			continue
+		}
+		if depth != 1 {
+			return kind, nil // a subclass of the user's, with private fields of ours
+		}
+		if h.Try(func() { state = h.Call(h.library("saved.js").Get("save"), nil, h.ToValue(kind), object) }) != nil || sobek.IsUndefined(state) {
+			return kind, nil
+		}
+		return kind, state
+	}
+	return "", nil
+}
+
+const namespaceKind = "namespace"
+
+// Revive rebuilds what Save described.
+func (h *Host) Revive(kind string, state sobek.Value) (value sobek.Value, err error) {
+	failure := h.Try(func() {
+		switch kind {
+		case exportKind:
+			var steps []string
+			realm.Check(h.ExportTo(state, &steps))
+			value = h.library(steps[0])
+			for _, step := range steps[1:] {
+				value = value.ToObject(h.Runtime).Get(step)
+			}
+		case namespaceKind:
+			value = h.loader.BuiltinNamespace(state.String())
+		default:
+			value = h.Call(h.library("saved.js").Get("revive"), nil, h.ToValue(kind), state)
+		}
+	})
+	if failure != nil {
+		return nil, failure
+	}
+	return value, nil
+}
+
+func isProxy(object *sobek.Object) bool { return object.ExportType() == reflect.TypeFor[sobek.Proxy]() }
+
+// kindOf names what an object really is, whatever its prototype claims.
+func kindOf(value sobek.Value) string {
+	object, ok := value.(*sobek.Object)
+	if !ok {
+		return "primitive"
+	}
+	switch object.ExportType() {
+	case reflect.TypeFor[sobek.Proxy]():
+		return "Proxy"
+	case reflect.TypeFor[*sobek.Promise]():
+		return "Promise"
+	case reflect.TypeFor[sobek.ArrayBuffer]():
+		return "ArrayBuffer"
+	}
+	return object.ClassName()
+}
