@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"io"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,4 +18,14 @@ func ReadText(file io.Reader) (string, error) {
 		return "", Errorf(CodeTooLarge, "the file is past the limit of %d MiB", MaxSource>>20)
 	}
 	return string(text), err
+}
+
+// ReadFile is ReadText for a path.
+func ReadFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return ReadText(file)
 }
