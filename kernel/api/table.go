@@ -28,6 +28,7 @@ func groups() [][]method {
 		tabMethods(),
 		cdpMethods(),
 		globalMethods(),
+		helpMethods(),
 	}
 }
 
