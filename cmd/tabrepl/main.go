@@ -1,0 +1,88 @@
+// Command tabrepl is a persistent JavaScript REPL kernel for driving Chrome.
+//
+// The one binary is every process: a front end, and, run again, the supervisor and the worker.
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/kernel/supervisor"
+	"github.com/tabrepl/tabrepl/kernel/worker"
+	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/repl/display"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// commandLine is the grammar. Each command is a type with a run method, in commands.go or beside it.
+type commandLine struct {
+	flags
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Repl      replCommand      `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
+	Run       runCommand       `cmd:"" help:"Run a .js or .ts file as one cell."`
+	Status    statusCommand    `cmd:"" help:"Describe the session. Starts nothing."`
+	Interrupt interruptCommand `cmd:"" help:"End the running cell, or else the timers that cells left."`
+	Reset     resetCommand     `cmd:"" help:"Discard the bindings and subscriptions. Tabs stay."`
+	Stop      stopCommand      `cmd:"" help:"End the session and the browser that it launched."`
+}
+
+// command returns the process's exit code.
+type command interface{ run(*app) int }
+
+func main() {
+	switch args := os.Args[1:]; {
+	case len(args) == 1 && args[0] == protocol.WorkerArg:
+		exitOn(os.Stderr, worker.Run(os.Stdin, os.Stdout, api.Table()))
+	case len(args) == 3 && args[0] == protocol.SupervisorArg:
+		exitOn(os.Stdout, supervisor.Run(protocol.Session{Home: args[1], Name: args[2]}, os.Stdout))
+	default:
+		os.Exit(frontEnd(args))
+	}
+}
+
+func exitOn(report *os.File, err error) {
+	if err != nil {
+		fmt.Fprintln(report, err)
+		os.Exit(display.ExitFailed)
+	}
+}
+
+func frontEnd(args []string) int {
+	var line commandLine
+	home, err := protocol.Home()
+	if err != nil {
+		return line.printer(protocol.Session{}).Report(nil, err)
+	}
+	parser := kong.Must(&line,
+		kong.Name("tabrepl"),
+		kong.Description("A persistent JavaScript REPL for driving Chrome."),
+		kong.Vars{"version": "tabrepl " + versionText()},
+		kong.Resolvers(&defaults{home: home}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		line.JSON = line.JSON || slices.Contains(args, "--json")
+		return line.printer(protocol.Session{}).Report(nil, protocol.Errorf(protocol.CodeUsage, "%v", err).WithHint("see tabrepl --help"))
+	}
+	session, err := protocol.NewSession(home, line.sessionName())
+	if err != nil {
+		return line.printer(session).Report(nil, err)
+	}
+	return parsed.Selected().Target.Addr().Interface().(command).run(&app{flags: line.flags, CLI: line.printer(session)})
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"reflect"
+
+	"github.com/grafana/sobek"
+)
+
+// A Machine is the running state of a VM: its stacks and its queue of promise jobs.
+//
+// Left to itself the engine runs all jobs whenever the outermost call returns, and drops them on an
+// interrupt. A Machine keeps one idle frame on the call stack, so that no call is ever the outermost
+// and the jobs wait for NextJob.
+type Machine struct {
+	runtime, vm reflect.Value
+	jobs        *[]func()
+	topLevel    reflect.Value
+}
+
+// TakeOver makes the Machine of an idle VM.
+func TakeOver(runtime *sobek.Runtime) *Machine {
+	m := &Machine{runtime: reflect.ValueOf(runtime).Elem()}
+	m.vm = field(m.runtime, "vm").Elem()
+	m.jobs = fieldAt[[]func()](m.runtime, "jobQueue")
+	m.topLevel = field(field(m.runtime, "global"), "stash").Addr()
+	m.Reset()
+	return m
+}
+
+// Reset puts the stacks back as they are when nothing runs. It is for after an interrupt or a stack
+// overflow, which leak frames when they land in an async function before its first await.
+func (m *Machine) Reset() {
+	for _, name := range []string{"prg", "pc", "stack", "sp", "args", "privEnv", "iterStack", "refStack", "tryStack", "newTarget", "result", "curAsyncRunner"} {
+		field(m.vm, name).SetZero()
+	}
+	field(m.runtime, "toStringStack").SetZero()
+	field(m.vm, "sb").SetInt(-1)
+	field(m.vm, "stash").Set(m.topLevel)
+	calls := field(m.vm, "callStack")
+	calls.Set(reflect.MakeSlice(calls.Type(), 1, 16))
+}
+
+// Release lets go of the values that finished calls left on the stack.
+func (m *Machine) Release() { field(m.vm, "stack").SetZero() }
+
+// NextJob takes the oldest promise job off the queue, or returns nil.
+func (m *Machine) NextJob() func() {
+	if len(*m.jobs) == 0 {
+		return nil
+	}
+	job := (*m.jobs)[0]
+	(*m.jobs)[0], *m.jobs = nil, (*m.jobs)[1:]
+	return job
+}
+
+// AddJob queues a job.
+func (m *Machine) AddJob(job func()) { *m.jobs = append(*m.jobs, job) }
+
+// DropJobs empties the queue.
+func (m *Machine) DropJobs() { *m.jobs = nil }

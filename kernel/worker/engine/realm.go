@@ -1,0 +1,49 @@
+package engine
+
+import "github.com/grafana/sobek"
+
+// A Realm is a VM with its built-ins as they were before any cell could replace them.
+type Realm struct {
+	*sobek.Runtime
+	ObjectPrototype, ArrayPrototype *sobek.Object
+
+	builtins  map[string]*sobek.Object
+	symbolFor sobek.Value
+}
+
+// NewRealm makes a VM.
+func NewRealm() *Realm {
+	vm := sobek.New()
+	r := &Realm{Runtime: vm, builtins: map[string]*sobek.Object{}}
+	for _, name := range vm.GlobalObject().GetOwnPropertyNames() {
+		if builtin, ok := vm.Get(name).(*sobek.Object); ok {
+			r.builtins[name] = builtin
+		}
+	}
+	r.ObjectPrototype, r.ArrayPrototype = r.PrototypeOf("Object"), r.PrototypeOf("Array")
+	r.symbolFor = r.Builtin("Symbol").Get("for")
+	return r
+}
+
+// Builtin returns the engine's own global of this name, or nil.
+func (r *Realm) Builtin(name string) *sobek.Object { return r.builtins[name] }
+
+// PrototypeOf returns the prototype of a built-in class.
+func (r *Realm) PrototypeOf(class string) *sobek.Object {
+	return r.builtins[class].Get("prototype").(*sobek.Object)
+}
+
+// SymbolFor is Symbol.for.
+func (r *Realm) SymbolFor(key string) *sobek.Symbol {
+	return Call(r.symbolFor, nil, r.ToValue(key)).(*sobek.Symbol)
+}
+
+// NewError makes an error of a built-in class, such as "RangeError".
+func (r *Realm) NewError(class, message string) *sobek.Object {
+	return Construct(r.builtins[class], r.ToValue(message))
+}
+
+// IsPlainObject reports whether o is what an object literal makes, or one with no prototype.
+func (r *Realm) IsPlainObject(o *sobek.Object) bool {
+	return objectKind(o) == Plain && (base(o).prototype == r.ObjectPrototype || base(o).prototype == nil)
+}

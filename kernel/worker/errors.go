@@ -1,0 +1,170 @@
+package worker
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
+	"github.com/tabrepl/tabrepl/kernel/worker/wire"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+const (
+	// maxDetail is the size of the largest property of an error that is passed on with it.
+	maxDetail  = 64 << 10
+	maxMessage = 1 << 20
+	maxCauses  = 5
+)
+
+func nameOf(failure *protocol.Error) string { return cmp.Or(failure.Name, "Error") }
+
+// newError makes the JavaScript form of a failure. The frames, if any, are where it is said to come from.
+func (w *worker) newError(failure *protocol.Error, frames []sobek.StackFrame) *sobek.Object {
+	made := wire.NewError(w.realm, failure.Name, failure.Message)
+	if frames != nil {
+		engine.SetFrames(made, frames)
+	}
+	if failure.Code != "" {
+		engine.Must(made.Set("code", string(failure.Code)))
+	}
+	if failure.Hint != "" {
+		engine.Must(made.Set("hint", failure.Hint))
+	}
+	engine.Must(made.Set("dispatched", failure.Dispatched))
+	if details, err := wire.Decode(w.realm, failure.Details, w.loop.Poll); err == nil && engine.KindOf(details) == engine.Plain {
+		for p := range engine.Properties(details.(*sobek.Object)) {
+			engine.Must(made.DefineDataProperty(p.Name, p.Value, sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_TRUE))
+		}
+	}
+	if failure.Stack != "" {
+		// It happened elsewhere, such as in the page, and was then thrown here.
+		stack := nameOf(failure) + ": " + failure.Message + "\n" + failure.Stack + "\n" + inspect.Stack(frames)
+		engine.Define(made, "stack", w.realm.ToValue(stack))
+	}
+	return made
+}
+
+func (w *worker) throw(failure *protocol.Error) { panic(w.newError(failure, nil)) }
+
+// describe turns what was thrown into a failure, and runs no user code. The frames are where it was thrown, if known.
+func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protocol.Error {
+	o, ok := thrown.(*sobek.Object)
+	if !ok || !w.isError(o) {
+		text := w.glance(thrown, inspect.Defaults())
+		if sobek.IsString(thrown) {
+			text = clip(thrown.String(), maxMessage)
+		}
+		return &protocol.Error{Name: "Uncaught", Message: text, Stack: inspect.Stack(frames)}
+	}
+	failure := &protocol.Error{
+		Message: clip(engine.LookupText(o, "message"), maxMessage),
+		Code:    protocol.Code(engine.LookupText(o, "code")),
+		Hint:    engine.LookupText(o, "hint"),
+		Stack:   cmp.Or(inspect.ErrorStack(o), inspect.Stack(frames)),
+		Details: w.details(o),
+	}
+	if name := inspect.ErrorName(o); name != "Error" {
+		failure.Name = name
+	}
+	if dispatched := engine.Lookup(o, "dispatched"); dispatched != nil {
+		failure.Dispatched = dispatched.ToBoolean()
+	}
+	if failure.Hint == "" {
+		failure.Hint = w.spellingHint(failure)
+	}
+	failure.Stack += w.causes(o)
+	return failure
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "..."
+}
+
+// glance is Inspect with no user code, for use between turns.
+func (w *worker) glance(v sobek.Value, options inspect.Options) string {
+	options.CustomInspect = false
+	return inspect.New(w.realm, func() {}, w.marks.text).Inspect(v, options)
+}
+
+func (w *worker) isError(o *sobek.Object) bool {
+	for errorPrototype := w.realm.PrototypeOf("Error"); o != nil; o = engine.Prototype(o) {
+		if o == errorPrototype || engine.KindOf(o) == engine.Error {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *worker) causes(o *sobek.Object) (text string) {
+	for range maxCauses {
+		cause := engine.Lookup(o, "cause")
+		if cause == nil {
+			break
+		}
+		var ok bool
+		if o, ok = cause.(*sobek.Object); !ok || !w.isError(o) {
+			return text + "\ncaused by " + w.glance(cause, inspect.Defaults())
+		}
+		text += "\ncaused by " + inspect.ErrorName(o) + ": " + clip(engine.LookupText(o, "message"), maxDetail)
+		if stack := inspect.ErrorStack(o); stack != "" {
+			text += "\n" + stack
+		}
+	}
+	return text
+}
+
+// details returns the other properties of an error that are plain data, as a JSON object.
+func (w *worker) details(o *sobek.Object) []byte {
+	var object []byte
+	for p := range engine.Properties(o) {
+		if !p.Enumerable || p.Symbol != nil || slices.Contains([]string{"name", "message", "stack", "code", "hint", "dispatched"}, p.Name) {
+			continue
+		}
+		if value, ok := (wire.Encoder{Realm: w.realm, Poll: func() {}}).Plain(p.Value); ok && len(value) <= maxDetail {
+			object = append(append(wire.AppendString(append(object, ','), p.Name), ':'), value...)
+		}
+	}
+	if object == nil {
+		return nil
+	}
+	object[0] = '{'
+	return append(object, '}')
+}
+
+// spellingHint suggests the name that was meant, when the engine did not find one.
+func (w *worker) spellingHint(failure *protocol.Error) string {
+	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
+		if slices.Contains([]string{"document", "window", "location", "localStorage", "sessionStorage"}, name) {
+			return "cells run outside the page: use tab.evaluate(() => " + name + "...)"
+		}
+		if nearest := protocol.Nearest(name, w.realm.GlobalObject().GetOwnPropertyNames()); nearest != "" && len(name) > 3 {
+			return "did you mean " + nearest + "?"
+		}
+	}
+	match := regexp.MustCompile(`^Object has no member '(\w+)'$`).FindStringSubmatch(failure.Message)
+	if match == nil || failure.Name != "TypeError" {
+		return ""
+	}
+	var words, methods []string
+	for _, m := range w.table {
+		if !m.Hidden && strings.Contains(m.Name, ".") {
+			words, methods = append(words, m.Name[strings.LastIndexByte(m.Name, '.')+1:]), append(methods, m.Name)
+		}
+	}
+	switch i := slices.Index(words, protocol.Nearest(match[1], words)); {
+	case i < 0:
+		return ""
+	case words[i] == match[1]:
+		return "there is " + methods[i] + ": is an await missing?"
+	default:
+		return "did you mean " + methods[i] + "?"
+	}
+}

@@ -1,0 +1,110 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
+	"github.com/tabrepl/tabrepl/kernel/worker/loop"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// exitUnsound is the worker's exit status when the VM fails its canary, and must be replaced.
+const exitUnsound = 70
+
+// A halt is code that an interrupt stopped.
+type halt struct {
+	of     *execution
+	frames []sobek.StackFrame
+}
+
+// interrupt runs on the reader's goroutine.
+func (w *worker) interrupt(request *protocol.Interrupt) {
+	x := w.accepted.Load()
+	switch {
+	case request.Cell == 0:
+		w.loop.Interrupt(func() {
+			w.cancelBackground(func(*execution) bool { return true })
+			w.prove()
+			w.out.send(protocol.FromWorker{Sound: true})
+		})
+	case x != nil && x.Cell == request.Cell:
+		w.loop.Interrupt(func() { w.stop(x, *request.Cause) })
+	default:
+		// The cell has ended, and the next may be running: it must not be halted in its place.
+		w.loop.Post(func() { w.cancelBackground(func(x *execution) bool { return x.Cell == request.Cell }) })
+	}
+}
+
+func (w *worker) stop(x *execution, cause protocol.Error) {
+	switch halted := w.halted; {
+	case halted != nil && len(halted.frames) > 0:
+		cause.Stack = inspect.Stack(halted.frames)
+	case w.calls.oldest(x) != nil:
+		cause.Stack = inspect.Stack(w.calls.oldest(x).frames)
+	default:
+		cause.Stack = inspect.Stack(w.loop.Sleeping(&x.Owner))
+	}
+	if w.halted != nil && w.halted.of.Cell != x.Cell {
+		cause.Hint = fmt.Sprintf("code that cell %d left running held the VM, and has been stopped: run this cell again", w.halted.of.Cell)
+	}
+	w.cancel(x)
+	w.cancelBackground(func(b *execution) bool { return b.Cell == x.Cell })
+	w.prove()
+	if !x.Finished {
+		w.finish(x, w.locate(x, &cause))
+	}
+}
+
+// prove makes sure that the VM still works after an interrupt. If not, the supervisor restores the checkpoint.
+func (w *worker) prove() {
+	w.halted = nil
+	if !w.loop.Prove() && !w.loop.Stopped() {
+		log.Print("the VM failed its canary after an interrupt")
+		os.Exit(exitUnsound)
+	}
+}
+
+// cancel stops x for good.
+func (w *worker) cancel(x *execution) {
+	w.loop.Cancel(&x.Owner)
+	if x.cancel != nil {
+		x.cancel()
+	}
+	w.abandonCalls(x)
+}
+
+// cancelBackground cancels the chosen cells that have ended, and still have a timer or a call under way.
+func (w *worker) cancelBackground(chosen func(*execution) bool) {
+	for _, owner := range append(w.loop.TimerOwners(), w.calls.owners()...) {
+		if x := w.executionOf(owner); x.Finished && !x.Cancelled() && chosen(x) {
+			w.cancel(x)
+		}
+	}
+}
+
+// broke handles what ended a turn without unwinding it.
+func (w *worker) broke(owner *loop.Owner, cause error) {
+	x := w.executionOf(owner)
+	w.host.Interrupted()
+	if interrupted, ok := errors.AsType[*sobek.InterruptedError](cause); ok {
+		w.halted = &halt{of: x, frames: interrupted.Stack()}
+		if !x.Finished && x.failure == nil {
+			x.failure = protocol.Errorf(protocol.CodeInterrupted, "the cell was interrupted") // unless stop gives the cause first
+		}
+		w.cancel(x)
+		return
+	}
+	if overflow, ok := errors.AsType[*sobek.StackOverflowError](cause); ok {
+		w.fail(x, &protocol.Error{Name: "RangeError", Message: "Maximum call stack size exceeded", Stack: inspect.Stack(overflow.Stack())})
+		return
+	}
+	if fault, ok := errors.AsType[*loop.Fault](cause); ok {
+		log.Printf("panic: %v\n%s", fault.Value, fault.Stack)
+	}
+	w.fail(x, protocol.Errorf(protocol.CodeFailed, "the JavaScript engine hit a fault: %v", cause))
+}

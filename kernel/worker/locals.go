@@ -1,0 +1,158 @@
+package worker
+
+import (
+	_ "embed"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/grafana/sobek"
+
+	"github.com/tabrepl/tabrepl/kernel/cell"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+//go:embed map.js
+var mapSource string
+
+// localMethods implements the methods that the table declares Local, but for those of package host.
+func (w *worker) localMethods() map[string]engine.NativeFunc {
+	return map[string]engine.NativeFunc{
+		"sleep":        w.sleep,
+		"secret":       w.secret,
+		"session.vars": w.vars,
+		"browser.map":  w.browserMap,
+	}
+}
+
+func (w *worker) sleep(call sobek.FunctionCall) sobek.Value {
+	ms := call.Argument(0)
+	if !sobek.IsNumber(ms) || sobek.IsNaN(ms) {
+		w.throw(protocol.Errorf(protocol.CodeInvalidArgument, "sleep: ms must be a number, not %s", w.preview(ms)).WithHint("see help('sleep')"))
+	}
+	return w.loop.Sleep(time.Duration(min(max(ms.ToFloat(), 0), math.MaxInt32) * float64(time.Millisecond)))
+}
+
+func (w *worker) browserMap(call sobek.FunctionCall) sobek.Value {
+	function, err := w.realm.RunScript("tabrepl:map", "(() => {"+mapSource+"\nreturn mapTabs })()")
+	engine.Must(err)
+	open := func(sobek.FunctionCall) sobek.Value {
+		tab, _ := w.callMethod(w.method("browser.tabs.new"), "", nil)
+		return tab
+	}
+	refuse := func(problem string) {
+		w.throw(protocol.Errorf(protocol.CodeInvalidArgument, "browser.map: %s", problem).WithHint("see help('browser.map')"))
+	}
+	tools := w.realm.NewObject()
+	for name, tool := range map[string]any{"open": open, "refuse": refuse, "Error": w.realm.Builtin("Error"), "Symbol": w.realm.Builtin("Symbol")} {
+		engine.Put(tools, name, w.realm.ToValue(tool))
+	}
+	return engine.Call(function, nil, append([]sobek.Value{tools}, call.Arguments...)...)
+}
+
+func (w *worker) method(name string) *protocol.Method {
+	for i := range w.table {
+		if w.table[i].Name == name {
+			return &w.table[i]
+		}
+	}
+	panic(w.realm.NewTypeError("there is no method %s", name))
+}
+
+// A binding is a top-level name of the user's.
+type binding struct {
+	name  string
+	kind  cell.Kind
+	value sobek.Value // nil for an accessor that the user defined
+}
+
+// bindings lists the user's globals, which are the enumerable ones, without running a getter.
+func (w *worker) bindings() (all []binding) {
+	for p := range engine.Assigned(w.realm.GlobalObject()) {
+		if p.Enumerable {
+			all = append(all, w.bindingOf(p))
+		}
+	}
+	return all
+}
+
+func (w *worker) bindingOf(p engine.Property) binding {
+	declared, ok := w.scope.Declaration(p.Name)
+	switch {
+	case p.Getter != nil && sobek.Value(p.Getter) == declared.Getter:
+		return binding{p.Name, cell.Const, declared.Value}
+	case ok && declared.Kind != cell.Const:
+		return binding{p.Name, declared.Kind, p.Value}
+	}
+	return binding{p.Name, cell.Var, p.Value}
+}
+
+func (w *worker) vars(sobek.FunctionCall) sobek.Value {
+	var rows []sobek.Value
+	for _, b := range w.bindings() {
+		kind, preview := "accessor", "[Getter]"
+		if b.value != nil {
+			kind, preview = typeName(b.value), w.preview(b.value)
+		}
+		row := w.realm.NewObject()
+		for _, field := range [][2]string{{"name", b.name}, {"kind", string(b.kind)}, {"type", kind}, {"preview", preview}} {
+			engine.Put(row, field[0], w.realm.ToValue(field[1]))
+		}
+		rows = append(rows, row)
+	}
+	return engine.NewArray(w.realm.Runtime, rows)
+}
+
+// typeName is the class of an object, and what typeof says of anything else.
+func typeName(v sobek.Value) string {
+	switch kind := engine.KindOf(v); {
+	case kind < engine.Plain:
+		return [...]string{"undefined", "null", "boolean", "number", "bigint", "string", "symbol"}[kind]
+	case kind.IsFunction():
+		return "function"
+	case kind == engine.Proxy:
+		return "Proxy"
+	}
+	if name := engine.ConstructorName(v.(*sobek.Object)); name != "" {
+		return name
+	}
+	return "Object"
+}
+
+// preview is the start of v, on one line.
+func (w *worker) preview(v sobek.Value) string {
+	const longest = 80
+	options := inspect.Defaults()
+	options.Depth, options.MaxArrayLength, options.MaxStringLength, options.BreakLength = 0, 5, longest, inspect.Unlimited
+	line, _, _ := strings.Cut(w.glance(v, options), "\n")
+	return clip(line, longest)
+}
+
+// defineVariables adds the globals that follow the cells: params, and _ for the last value.
+func (w *worker) defineVariables() {
+	w.defineVariable("_", func() sobek.Value { return w.lastValue })
+	w.defineVariable("params", func() sobek.Value {
+		x := w.current()
+		if x.params == nil {
+			x.params = w.realm.NewObject()
+			for _, name := range slices.Sorted(maps.Keys(x.Params)) {
+				engine.Put(x.params, name, w.realm.ToValue(x.Params[name]))
+			}
+		}
+		return x.params
+	})
+}
+
+// defineVariable adds a computed global, which assignment turns into a binding of the user's.
+func (w *worker) defineVariable(name string, get func() sobek.Value) {
+	getter := w.realm.ToValue(func(sobek.FunctionCall) sobek.Value { return get() })
+	setter := w.realm.ToValue(procedure(func(call sobek.FunctionCall) {
+		engine.Must(w.realm.GlobalObject().Delete(name))
+		engine.Must(w.scope.Declare(name, cell.Var, call.Argument(0)))
+	}))
+	engine.Must(w.realm.GlobalObject().DefineAccessorProperty(name, getter, setter, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
+}
