@@ -1,7 +1,7 @@
 GOLANGCI_LINT := v2.15.0
 BINARY := bin/tabrepl
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js
+.PHONY: build chrome demo test test-interop lint lint-go lint-js bench
 
 build:
 	CGO_ENABLED=0 go build -ldflags='-s -w' -o $(BINARY) ./cmd/tabrepl
@@ -41,3 +41,9 @@ node_modules: package-lock.json
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
 	@touch $@
+
+# BENCH picks benchmarks by name; PAGES is a folder of saved .html pages to add. Needs Node.
+BENCH ?= .
+bench: chrome bench/node_modules
+	TABREPL_TEST_BINARY=$(CURDIR)/$(BINARY) BENCH_PAGES=$(abspath $(PAGES)) \
+		go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m -v
