@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tabrepl/tabrepl/kernel/mask"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -13,6 +14,9 @@ type Session struct {
 	protocol.Session
 	// Notify gives the user a line from the kernel, with the running cell or else the next one.
 	Notify func(format string, args ...any)
+	// Secrets holds every secret that a client has brought. Replies, callbacks' arguments, output
+	// and the log pass through it; a handler that writes a text file must do so itself.
+	Secrets mask.Set
 
 	turns     turns
 	browsers  browsers

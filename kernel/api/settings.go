@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tabrepl/tabrepl/kernel/fence"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -22,6 +23,9 @@ func (s *Session) Settings() protocol.Settings {
 	settings.MaxMemory = cmp.Or(settings.MaxMemory, defaultMaxMemory)
 	return settings
 }
+
+// Hosts is the session's --allow-host list.
+func (s *Session) Hosts() fence.Hosts { return s.Settings().AllowHosts }
 
 // Configure takes on the flags that came with a cell. Those left out stay as they are.
 func (s *Session) Configure(given protocol.Settings) error {

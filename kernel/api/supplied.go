@@ -52,6 +52,7 @@ func (e env) Function(id int, source string) schema.Function {
 				if encoded[i], err = json.Marshal(arg, protocol.JSONOptions()); err != nil {
 					return schema.Value{}, err
 				}
+				encoded[i] = e.Session.Secrets.JSON(encoded[i])
 			}
 			result, err := e.Callbacks.Invoke(ctx, id, encoded)
 			return schema.NewValue("the callback's result", result, e), err

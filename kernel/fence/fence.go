@@ -1,4 +1,4 @@
-// Package fence confines a cell's files to the folders that its sender allowed.
+// Package fence confines a cell to the folders and the hosts that its sender allowed.
 package fence
 
 import (

@@ -37,6 +37,9 @@ type cell struct {
 
 // run waits for the cell's turn, and sees it to its end.
 func (s *supervisor) run(ctx context.Context, client *client, request *protocol.Cell) protocol.Result {
+	for name, value := range request.Secrets {
+		s.session.Secrets.Add(name, value)
+	}
 	timeout, err := timeoutOf(request)
 	if err != nil {
 		return protocol.Result{Error: protocol.AsError(err)}
@@ -71,6 +74,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	started := time.Now()
 	s.begin(c)
 	result := c.runIn(w)
+	result.Error = s.session.Secrets.Error(result.Error)
 	c.deadline.cancel()
 	if !w.alive() && s.ending.Err() == nil {
 		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
@@ -80,7 +84,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000
 	if result.Error != nil {
 		result.Error.Message = c.output.shorten(result.Error.Message)
-		result.Tabs = c.Touched()
+		result.Tabs = s.session.Secrets.Tabs(c.Touched())
 	}
 	return result
 }
@@ -192,7 +196,7 @@ func (c *cell) Ask(ctx context.Context, question string, secret bool) (string, e
 	case <-c.client.answers: // to a question that was given up
 	default:
 	}
-	c.client.send(protocol.Event{Kind: protocol.EventAsk, Text: question, Secret: secret}, ctx.Done())
+	c.client.send(protocol.Event{Kind: protocol.EventAsk, Text: c.supervisor.session.Secrets.Text(question), Secret: secret}, ctx.Done())
 	select {
 	case answer := <-c.client.answers:
 		if !answer.Declined {

@@ -26,6 +26,7 @@ func (s *supervisor) notify(format string, args ...any) { s.emit(0, notice(forma
 
 // emit routes what a cell said. Cell 0 is the kernel, whose words are never dropped.
 func (s *supervisor) emit(cell int, event protocol.Event) {
+	event = s.session.Secrets.Event(event)
 	s.mu.Lock()
 	running := s.running
 	if cell != 0 && (running == nil || running.Number != cell) {

@@ -82,6 +82,7 @@ func Run(session protocol.Session, word io.WriteCloser) error {
 
 	s := &supervisor{turn: semaphore.NewWeighted(1), ended: make(chan struct{})}
 	s.session = &api.Session{Session: session, Notify: s.notify}
+	log.SetOutput(s.session.Secrets.Writer(log.Writer()))
 	s.ending, s.end = context.WithCancelCause(context.Background())
 	s.resume()
 	if err := os.WriteFile(session.Path(protocol.PidFile), []byte(strconv.Itoa(os.Getpid())+"\n"), 0o600); err != nil {
@@ -188,7 +189,7 @@ func (s *supervisor) shutDown() {
 func (s *supervisor) status() *protocol.Status {
 	status := &protocol.Status{
 		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(),
-		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Tabs(), Queued: int(s.queued.Load()),
+		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Secrets.Tabs(s.session.Tabs()), Queued: int(s.queued.Load()),
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
