@@ -3,8 +3,11 @@ package main
 import (
 	"os"
 
+	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/kernel/cell"
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/repl/cli"
+	"github.com/tabrepl/tabrepl/repl/terminal"
 )
 
 // app is what every command starts from.
@@ -15,13 +18,18 @@ type app struct {
 
 // runCell runs code as the process's one cell.
 func (a *app) runCell(code, file string) int {
-	cell := a.flags.cell("cli", defaultTimeout, defaultMaxOutput)
-	cell.Code, cell.File, cell.Style.Data = code, file, a.JSON
+	request := a.flags.cell("cli", defaultTimeout, defaultMaxOutput)
+	request.Code, request.File, request.Style.Data = code, file, a.JSON
 	if stdout, err := os.Stdout.Stat(); a.JSON || err == nil && stdout.Mode().IsRegular() {
-		cell.MaxOutput = 0
+		request.MaxOutput = 0
 	}
-	return a.Run(cell)
+	return a.Run(request)
 }
+
+// finish reports a command that has no result but its error.
+func (a *app) finish(err error) int { return a.Report(&protocol.Result{OK: true}, err) }
+
+func (a *app) help(topic string) (string, error) { return api.Help(a.Session.Home, ".", topic) }
 
 type replCommand struct {
 	Eval *code `short:"e" placeholder:"CODE" help:"Run one cell."`
@@ -31,6 +39,9 @@ func (c *replCommand) run(a *app) int {
 	if c.Eval != nil {
 		return a.runCell(string(*c.Eval), "")
 	}
+	if isTerminal(os.Stdin) {
+		return a.finish(a.terminal().Run())
+	}
 	text, err := protocol.ReadText(os.Stdin)
 	if err != nil {
 		return a.Report(nil, err)
@@ -38,12 +49,18 @@ func (c *replCommand) run(a *app) int {
 	return a.runCell(text, "")
 }
 
+func (a *app) terminal() *terminal.Terminal {
+	template := a.flags.cell("terminal", 0, defaultMaxOutput)
+	template.Style.Inspect, template.Style.Color = true, wantsColor(os.Stdout)
+	return &terminal.Terminal{Printer: a.Printer, Session: a.Session, Cell: template, Incomplete: cell.Incomplete, Help: a.help}
+}
+
 type runCommand struct {
 	File string `arg:"" type:"path" help:"The script."`
 }
 
 func (c *runCommand) run(a *app) int {
-	text, err := readFile(c.File)
+	text, err := protocol.ReadFile(c.File)
 	if err != nil {
 		return a.Report(nil, protocol.Errorf(protocol.CodeUsage, "cannot read the script: %v", err))
 	}

@@ -65,7 +65,7 @@ func variable(flag string) string {
 func (d *defaults) read(flags []*kong.Flag) error {
 	d.config = map[string]any{}
 	path := filepath.Join(d.home, "config.toml")
-	text, err := readFile(path)
+	text, err := protocol.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -97,13 +97,4 @@ func (d *defaults) read(flags []*kong.Flag) error {
 		return fmt.Errorf("%s is of version %v, and this tabrepl reads version %d", path, version, configVersion)
 	}
 	return nil
-}
-
-func readFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return protocol.ReadText(file)
 }

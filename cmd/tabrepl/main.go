@@ -28,6 +28,7 @@ type commandLine struct {
 
 	Repl      replCommand      `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
 	Run       runCommand       `cmd:"" help:"Run a .js or .ts file as one cell."`
+	Jupyter   jupyterCommand   `cmd:"" help:"Use tabrepl from Jupyter."`
 	Status    statusCommand    `cmd:"" help:"Describe the session. Starts nothing."`
 	Interrupt interruptCommand `cmd:"" help:"End the running cell, or else the timers that cells left."`
 	Reset     resetCommand     `cmd:"" help:"Discard the bindings and subscriptions. Tabs stay."`

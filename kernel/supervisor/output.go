@@ -89,7 +89,7 @@ func (o *output) overflow(events []protocol.Event) {
 	}
 	room := o.limit - o.tailSize() - utf8.RuneCountInString(o.head.String())
 	if start := firstRunes(events[0].Text, room); start != "" {
-		o.send(protocol.Event{Kind: events[0].Kind, Text: strings.TrimSuffix(start, "\n") + "\n"})
+		o.send(protocol.Event{Kind: events[0].Kind, Data: events[0].Data, Text: strings.TrimSuffix(start, "\n") + "\n"})
 	}
 }
 
