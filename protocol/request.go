@@ -50,8 +50,10 @@ type Cell struct {
 	MaxOutput int
 	QuietPage bool
 	// CanAsk says that the sender answers EventAsk.
-	CanAsk   bool
-	Settings Settings
+	CanAsk bool
+	// Unrecorded keeps a front end's own cell out of the journal.
+	Unrecorded bool
+	Settings   Settings
 }
 
 // Style is how a front end wants values printed.
@@ -123,6 +125,11 @@ type Result struct {
 	Stopped Code `json:"stopped,omitempty"`
 	// Tabs are those that a failed cell touched.
 	Tabs []TabInfo `json:"tabs,omitempty"`
+	// Scrubbed is the cell's source as the journal keeps it, set only if that left out a password.
+	Scrubbed string `json:"-"`
+	// Passwords is what the cell was the first to fill into password fields, by the name of the
+	// secret that now stands for each. A history must drop them from its earlier entries too.
+	Passwords map[string]string `json:"-"`
 
 	Status     *Status     `json:"-"`
 	Completion *Completion `json:"-"`
