@@ -1,0 +1,214 @@
+// Writes locales.json.gz from what this Node's Intl prints. It needs the system's tzdata.zi for the names of zones.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
+import dateKeys from '../lib/intl/date_keys.js'
+
+const { DATE_FIELDS, keyOf, only } = dateKeys
+
+const LOCALES = `en-US en-GB en-AU en-CA en-IE en-IN en-NZ en-SG en-ZA cs-CZ da-DK de-DE de-AT de-CH es-ES es-AR es-MX fi-FI fr-FR
+  fr-CA fr-CH hi-IN id-ID it-IT ja-JP ko-KR nb-NO nl-NL pl-PL pt-BR pt-PT ru-RU sv-SE tr-TR uk-UA vi-VN zh-CN zh-TW`.split(/\s+/)
+
+/** Keeps each value once. Others refer to it by its index. */
+class Pool {
+  indexes = new Map()
+
+  add(value) {
+    const text = JSON.stringify(value)
+    if (!this.indexes.has(text)) this.indexes.set(text, this.indexes.size)
+    return this.indexes.get(text)
+  }
+
+  toJSON() {
+    return [...this.indexes.keys()].map((text) => JSON.parse(text))
+  }
+}
+
+const range = (length, from = 0) => Array.from({ length }, (_, i) => from + i)
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
+const valuesOf = (parts, ...types) => parts.filter(({ type }) => types.includes(type)).map(({ value }) => value)
+
+/** Every object that takes one of the given values for each name. */
+function combinations(choices) {
+  return Object.entries(choices).reduce((all, [name, values]) => all.flatMap((o) => values.map((v) => ({ ...o, [name]: v }))), [{}])
+}
+
+const DIGITS = ['integer', 'group', 'decimal', 'fraction']
+
+/** What stands around a positive number, a negative one, and one with a plus. */
+function affixes(locale, options, value) {
+  const around = (number, signDisplay) =>
+    new Intl.NumberFormat(locale, { ...options, signDisplay })
+      .formatToParts(number)
+      .filter(({ type }, i, parts) => !(DIGITS.includes(type) && DIGITS.includes(parts[i - 1]?.type)))
+      .map(({ type, value }) => (DIGITS.includes(type) ? ['number'] : type === 'currency' ? [type] : [type, value]))
+  return [around(value, 'auto'), around(-value, 'auto'), around(value, 'always')]
+}
+
+function numberStyle(locale, options, value = 2) {
+  const format = new Intl.NumberFormat(locale, { ...options, minimumFractionDigits: 1 })
+  const parts = format.formatToParts(123456789)
+  return {
+    affixes: affixes(locale, options, value),
+    decimal: valuesOf(parts, 'decimal')[0],
+    group: valuesOf(parts, 'group')[0],
+    groupSize: valuesOf(parts, 'integer').at(-2).length,
+    groupsThousands: valuesOf(format.formatToParts(options.style === 'percent' ? 10 : 1000), 'group').length > 0,
+  }
+}
+
+/** For each power of ten, the digits dropped and the affixes; null if those depend on grammatical number. */
+function compactTable(locale, base) {
+  const options = { ...base, notation: 'compact', maximumSignificantDigits: 3 }
+  const format = new Intl.NumberFormat(locale, options)
+  const table = range(20).map((power) => {
+    const [first, ...others] = [1, 1.5, 2, 2.1, 5].map((n) => affixes(locale, options, n * 10 ** power))
+    const shown = valuesOf(format.formatToParts(2 * 10 ** power), 'integer').join('')
+    return others.every((other) => same(other, first)) && [power + 1 - shown.length, first]
+  })
+  return table.every(Boolean) ? table : null
+}
+
+function numbers(locale) {
+  const styles = new Pool()
+  const compact = {}
+  const add = (options) => {
+    const index = styles.add(numberStyle(locale, options))
+    if (options.style !== 'percent' && options.currencySign !== 'accounting' && !(index in compact)) {
+      compact[index] = compactTable(locale, options)
+    }
+    return index
+  }
+  const currency = (code) =>
+    ['symbol', 'narrowSymbol', 'code'].map((currencyDisplay) => {
+      const options = { style: 'currency', currency: code, currencyDisplay }
+      const [symbol] = valuesOf(new Intl.NumberFormat(locale, options).formatToParts(1), 'currency')
+      return [symbol === code ? '' : symbol, add(options), add({ ...options, currencySign: 'accounting' })]
+    })
+  const [decimal, percent, other] = [add({}), add({ style: 'percent' }), currency('QQQ')]
+  const currencies = [...Intl.supportedValuesOf('currency'), 'XXX'].map((code) => [code, currency(code)])
+  return {
+    decimal, percent, styles, compact,
+    compactLong: compactTable(locale, { compactDisplay: 'long' }),
+    currencies: { ...Object.fromEntries(currencies.filter(([, forms]) => !same(forms, other))), other },
+    nan: Number.NaN.toLocaleString(locale),
+  }
+}
+
+/** Units and the names of currencies in American English, each for one and for several. */
+function englishNames() {
+  const speeds = ['kilometer-per-hour', 'mile-per-hour', 'meter-per-second', 'megabyte-per-second', 'megabit-per-second']
+  const units = combinations({ unit: [...Intl.supportedValuesOf('unit'), ...speeds], unitDisplay: ['short', 'long', 'narrow'] })
+  const after = (options) =>
+    [1, 2].map((n) => new Intl.NumberFormat('en-US', { ...options, maximumFractionDigits: 0 }).formatToParts(n).slice(1).map(Object.values))
+  return Object.fromEntries([
+    ...units.map((options) => [`${options.unit} ${options.unitDisplay}`, after({ style: 'unit', ...options })]),
+    ...Intl.supportedValuesOf('currency').map((currency) => [currency, after({ style: 'currency', currency, currencyDisplay: 'name' })]),
+  ])
+}
+
+function currencyDigits() {
+  const digitsOf = (currency) => new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits
+  return Object.fromEntries(Intl.supportedValuesOf('currency').map((code) => [code, digitsOf(code)]).filter(([, digits]) => digits !== 2))
+}
+
+/** The sets of options that get a pattern of their own. The rest join a date's to a time's. */
+function dateOptions() {
+  const widths = ['numeric', '2-digit']
+  const words = ['narrow', 'short', 'long']
+  const styles = [undefined, 'full', 'long', 'medium', 'short']
+  const cycles = [{}, { hour12: true }, { hour12: false }, ...['h11', 'h12', 'h23', 'h24'].map((hourCycle) => ({ hourCycle }))]
+  const timeZoneName = [undefined, 'short', 'long']
+  const [weekday, width] = [[undefined, ...words], [undefined, ...widths]]
+  const dates = combinations({ weekday, year: width, month: [...width, ...words], day: width, timeZoneName })
+  const times = combinations({ weekday, hour: width, minute: width, second: width, fractionalSecondDigits: [undefined, 3], timeZoneName })
+  const usual = (o) => (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) && (!o.fractionalSecondDigits || (o.second && !o.weekday))
+  return [...dates, ...times.filter(usual), ...combinations({ dateStyle: styles, timeStyle: styles })]
+    .flatMap((o) => (o.hour || o.timeStyle ? cycles.map((cycle) => ({ ...o, ...cycle })) : [o]))
+    .filter((o) => Object.keys(o).some((name) => name !== 'timeZoneName' && o[name]))
+}
+
+/** An instant whose fields all have one digit, which shows where they are padded. */
+const instant = ({ month = 1, day = 4, hour = 5 } = {}) => Date.UTC(2003, month, day, hour, 6, 7, 891)
+
+const SAMPLES = {
+  month: range(12).map((month) => instant({ month })),
+  weekday: range(7, 2).map((day) => instant({ day })),
+  hour: range(24).map((hour) => instant({ hour })),
+}
+SAMPLES.dayPeriod = SAMPLES.hour
+
+function dates(locale, optionSets) {
+  const pool = new Pool()
+  const formatter = (options) => new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' })
+  const pattern = (options) => {
+    const format = formatter(options)
+    const partsAt = new Map()
+    const textAt = (time, type) => valuesOf(partsAt.get(time) ?? partsAt.set(time, format.formatToParts(time)).get(time), type)[0]
+    const tokens = format.formatToParts(instant()).map(({ type, value }) => {
+      if (type === 'literal') return value
+      if (type === 'timeZoneName') return [type, value === 'UTC' ? 'short' : 'long']
+      return [type, SAMPLES[type] ? pool.add(SAMPLES[type].map((time) => textAt(time, type))) : value.length]
+    })
+    const { locale: _, calendar, numberingSystem, timeZone, ...resolved } = format.resolvedOptions()
+    return pool.add([pool.add(tokens), pool.add(resolved)])
+  }
+  const times = [{ hour: 'numeric' }, { hour: '2-digit', minute: '2-digit' }, { hour: 'numeric', minute: 'numeric', second: 'numeric' }]
+  const glue = (options) => {
+    if (keyOf(options) !== keyOf(only(options, DATE_FIELDS)) || !(options.year || options.month || options.day)) return null
+    const text = (fields) => formatter(fields).formatToParts(instant()).map(({ value }) => value).join('')
+    const glues = times.map((time) => text({ ...options, ...time }).replace(text(time), '{time}').replace(text(options), '{date}'))
+    return glues.every((one) => one === glues[0] && one.includes('{time}') && one.includes('{date}')) ? pool.add(glues[0]) : null
+  }
+  const utc = ['short', 'long'].map((timeZoneName) => valuesOf(formatter({ timeZoneName }).formatToParts(0), 'timeZoneName')[0])
+  return { patterns: optionSets.map(pattern), glues: optionSets.map(glue), utc, pool }
+}
+
+/** Maps each name of a zone, in lower case, to the name that Node prefers. */
+function zones() {
+  const names = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)].map(([, name]) => name)
+  return Object.fromEntries(
+    names.flatMap((timeZone) => {
+      try {
+        return [[timeZone.toLowerCase(), new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone]]
+      } catch {
+        return []
+      }
+    }),
+  )
+}
+
+/** For each zone, its names by offset in minutes, and the year since which an offset has had one name. */
+function zoneNames(locale, allZones, firstYear) {
+  const namesOf = (timeZone) => {
+    const formats = ['longOffset', 'short', 'long'].map((timeZoneName) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }))
+    const names = {}
+    for (let year = 2030; year >= firstYear; year--) {
+      for (const month of [0, 3, 6, 9]) {
+        const [offset, ...pair] = formats.map((format) => valuesOf(format.formatToParts(Date.UTC(year, month, 15)), 'timeZoneName')[0])
+        const [, sign, hours = 0, minutes = 0] = /GMT(?:(.)(\d+):(\d+))?/.exec(offset)
+        const key = (sign === '-' ? -1 : 1) * (60 * hours + Number(minutes))
+        names[key] ??= pair
+        if (!same(names[key], pair)) return [year + 2, names]
+      }
+    }
+    return [firstYear, names]
+  }
+  return Object.fromEntries([...new Set(Object.values(allZones))].map((zone) => [zone, namesOf(zone)]))
+}
+
+const optionSets = dateOptions()
+const allZones = zones()
+const languages = LOCALES.map((locale) => [locale.split('-')[0], locale]).reverse()
+const tables = {
+  source: { version: 1, node: process.versions.node, cldr: process.versions.cldr },
+  locales: Object.fromEntries([...LOCALES.map((locale) => [locale, locale]), ...languages]),
+  currencyDigits: currencyDigits(),
+  englishNames: englishNames(),
+  dateKeys: optionSets.map(keyOf).join(' '),
+  zones: allZones,
+  'zoneNames/en-US': zoneNames('en-US', allZones, 1970),
+  'zoneNames/en-GB': zoneNames('en-GB', allZones, 2000),
+}
+for (const locale of LOCALES) tables[`numbers/${locale}`] = numbers(locale)
+for (const locale of LOCALES) tables[`dates/${locale}`] = dates(locale, optionSets)
+writeFileSync(new URL('locales.json.gz', import.meta.url), gzipSync(JSON.stringify(tables), { level: 9 }))

@@ -1,0 +1,39 @@
+const go = require('go:intl')
+const { table, unsupported } = require('./locale.js')
+
+/** @typedef {{name: string | undefined, offsetAt: (ms: number) => number}} Zone */
+
+/** @param {unknown} given @returns {Zone} */
+function resolveZone(given) {
+  const key = `${given ?? go.defaultZone()}`.toLowerCase()
+  const name = Object.hasOwn(table('zones'), key) ? table('zones')[key] : undefined
+  const offsetAt = given === undefined ? go.zoneOffsets('') : name && go.zoneOffsets(name)
+  if (!offsetAt) throw new RangeError(`Invalid time zone specified: ${given}`)
+  return { name, offsetAt }
+}
+
+/** @param {number} minutes @param {boolean} long */
+function offsetName(minutes, long) {
+  const [hours, rest] = [Math.floor(Math.abs(minutes) / 60), Math.abs(minutes) % 60]
+  const time = `${hours}`.padStart(long ? 2 : 1, '0') + (long || rest ? `:${`${rest}`.padStart(2, '0')}` : '')
+  return `GMT${minutes < 0 ? '-' : '+'}${time}`
+}
+
+/** @param {Zone} zone @param {number} ms @param {string} locale @param {string} style a value of timeZoneName */
+function zoneName(zone, ms, locale, style) {
+  const minutes = zone.offsetAt(ms) / 60000
+  const long = style.startsWith('long')
+  let name
+  if (style.endsWith('Offset')) {
+    name = locale.startsWith('en-') && Number.isInteger(minutes) && offsetName(minutes, long)
+  } else if (zone.name === 'UTC') {
+    name = table(`dates/${locale}`).utc[Number(long)]
+  } else {
+    const [since, names] = table(`zoneNames/${locale}`)?.[`${zone.name}`] ?? []
+    name = new Date(ms).getUTCFullYear() >= since && names[minutes]?.[Number(long)]
+  }
+  if (!name) throw unsupported(`timeZoneName: "${style}" for ${zone.name ?? 'the local zone'} in ${locale} at that date`)
+  return name
+}
+
+module.exports = { resolveZone, zoneName }
