@@ -102,7 +102,7 @@ type Event struct {
 	Data   jsontext.Value `json:"value,omitzero"`
 	Image  *Image         `json:"image,omitzero"`
 	Secret bool           `json:"secret,omitzero"`
-	Result *Result        `json:",inline"`
+	Result *Result        `json:",embed"`
 }
 
 // Image is a picture on disk.
