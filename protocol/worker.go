@@ -28,10 +28,12 @@ type FromWorker struct {
 	Return     *Reply
 	Done       *Done
 	Completion *Completion
-	// Checkpoint is sent unasked, soon after the worker goes idle, and replaces the last one.
-	Checkpoint *Checkpoint
-	Saved      bool
-	Restored   *Restored
+	// Checkpoint is sent unasked, soon after the worker goes idle, and replaces the last one. Its
+	// Data goes before it as CheckpointParts, so that no reply waits behind a large message.
+	Checkpoint     *Checkpoint
+	CheckpointPart []byte
+	Saved          bool
+	Restored       *Restored
 	// Sound answers an Interrupt of cell 0, once the VM has passed its canary.
 	Sound bool
 }
@@ -48,6 +50,8 @@ type Run struct {
 	Roots  []string
 	Params map[string]string
 	Style  Style
+	// MaxMemory is the size at which the worker is killed, so it collects its garbage before that.
+	MaxMemory int64
 }
 
 // Interrupt ends a cell, whose calls the supervisor has already cancelled. The worker stops the
@@ -129,7 +133,7 @@ type Completion struct {
 // Checkpoint is the bindings as they were after a cell. Only the worker reads Data.
 type Checkpoint struct {
 	Cell int
-	Data []byte
+	Data [][]byte
 }
 
 // Restored says which bindings came back from a Checkpoint.

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -128,6 +129,7 @@ func (c *cell) runIn(w *worker) protocol.Result {
 	done := w.expect(func(answer *protocol.FromWorker) bool { return answer.Done != nil && answer.Done.Cell == c.Number })
 	go w.send(protocol.ToWorker{Run: &protocol.Run{
 		Cell: c.Number, Code: c.Code, File: c.File, Dir: c.Dir, Roots: c.Fence.Roots, Params: c.Params, Style: c.Style,
+		MaxMemory: c.supervisor.session.Settings().MaxMemory,
 	}})
 	select {
 	case answer := <-done:
@@ -149,7 +151,7 @@ func (c *cell) abort(w *worker, done <-chan *protocol.FromWorker) protocol.Resul
 		w.kill(fateSilent)
 		failure.Hint = ""
 	} else if answer.Done.Error != nil {
-		failure.Stack = answer.Done.Error.Stack
+		failure.Stack, failure.Hint = answer.Done.Error.Stack, cmp.Or(answer.Done.Error.Hint, failure.Hint)
 	}
 	return protocol.Result{Error: c.withProgress(&failure, inFlight), Stopped: cause.Code}
 }

@@ -36,6 +36,8 @@ type worker struct {
 	exited chan struct{}
 	// busy wakes the memory watch when a cell starts.
 	busy chan struct{}
+	// parts is the checkpoint that is arriving. Only the reader uses it.
+	parts [][]byte
 
 	mu       sync.Mutex
 	fate     string
@@ -121,7 +123,10 @@ func (w *worker) receive(message *protocol.FromWorker) {
 		w.abortCall(message.Abort)
 	case message.Return != nil:
 		w.returned(message.Return)
+	case message.CheckpointPart != nil:
+		w.parts = append(w.parts, message.CheckpointPart)
 	case message.Checkpoint != nil:
+		message.Checkpoint.Data, w.parts = w.parts, nil
 		w.supervisor.keep(message.Checkpoint)
 	default:
 		w.mu.Lock()

@@ -94,7 +94,7 @@ func insideString(text string) bool {
 func (w *worker) resolve(path string) sobek.Value {
 	name := completing().first.FindString(path)
 	p, _ := engine.Own(w.realm.GlobalObject(), name)
-	value := w.bindingOf(p).value
+	value := w.bindingOf(p).Value
 	if value == nil && !p.Enumerable && (name == "_" || name == "params" || slices.Contains(w.host.Globals(), name)) {
 		value = w.realm.Get(name) // the getter is ours
 	}

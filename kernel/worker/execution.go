@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/grafana/sobek"
@@ -66,6 +67,9 @@ func (w *worker) start(x *execution) {
 		return // interrupted while it waited for the loop
 	}
 	w.running, w.latest = x, x
+	if x.MaxMemory > 0 {
+		debug.SetMemoryLimit(x.MaxMemory / 4 * 3) // the rest is for the program itself, and for the collector's lag
+	}
 	if x.File != "" {
 		w.files[x.File] = x.Cell
 	}
@@ -150,7 +154,7 @@ func (w *worker) finish(x *execution, failure *protocol.Error) {
 		done.Completed = x.progress.Completed()
 	}
 	x.Finished, x.progress, x.promise, x.Code = true, nil, nil, ""
-	w.running = nil
+	w.running, w.saver.cell = nil, x.Cell
 	w.accepted.CompareAndSwap(x, nil)
 	w.out.send(protocol.FromWorker{Done: done})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/cell"
+	"github.com/tabrepl/tabrepl/kernel/worker/checkpoint"
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -63,43 +64,36 @@ func (w *worker) method(name string) *protocol.Method {
 	panic(w.realm.NewTypeError("there is no method %s", name))
 }
 
-// A binding is a top-level name of the user's.
-type binding struct {
-	name  string
-	kind  cell.Kind
-	value sobek.Value // nil for an accessor that the user defined
-}
-
-// bindings lists the user's globals, which are the enumerable ones, without running a getter.
-func (w *worker) bindings() (all []binding) {
+// bindings lists the user's globals without running a getter. Ours are not enumerable until a cell declares them.
+func (w *worker) bindings() (all []checkpoint.Binding) {
 	for p := range engine.Assigned(w.realm.GlobalObject()) {
-		if p.Enumerable {
+		if p.Enumerable || !w.saver.ours[p.Name] {
 			all = append(all, w.bindingOf(p))
 		}
 	}
 	return all
 }
 
-func (w *worker) bindingOf(p engine.Property) binding {
+func (w *worker) bindingOf(p engine.Property) checkpoint.Binding {
 	declared, ok := w.scope.Declaration(p.Name)
 	switch {
 	case p.Getter != nil && sobek.Value(p.Getter) == declared.Getter:
-		return binding{p.Name, cell.Const, declared.Value}
+		return checkpoint.Binding{Name: p.Name, Kind: cell.Const, Value: declared.Value}
 	case ok && declared.Kind != cell.Const:
-		return binding{p.Name, declared.Kind, p.Value}
+		return checkpoint.Binding{Name: p.Name, Kind: declared.Kind, Value: p.Value}
 	}
-	return binding{p.Name, cell.Var, p.Value}
+	return checkpoint.Binding{Name: p.Name, Kind: cell.Var, Value: p.Value}
 }
 
 func (w *worker) vars(sobek.FunctionCall) sobek.Value {
 	var rows []sobek.Value
 	for _, b := range w.bindings() {
 		kind, preview := "accessor", "[Getter]"
-		if b.value != nil {
-			kind, preview = typeName(b.value), w.preview(b.value)
+		if b.Value != nil {
+			kind, preview = typeName(b.Value), w.preview(b.Value)
 		}
 		row := w.realm.NewObject()
-		for _, field := range [][2]string{{"name", b.name}, {"kind", string(b.kind)}, {"type", kind}, {"preview", preview}} {
+		for _, field := range [][2]string{{"name", b.Name}, {"kind", string(b.Kind)}, {"type", kind}, {"preview", preview}} {
 			engine.Put(row, field[0], w.realm.ToValue(field[1]))
 		}
 		rows = append(rows, row)

@@ -1,11 +1,233 @@
 package worker
 
-import "github.com/tabrepl/tabrepl/protocol"
+import (
+	"log"
+	"runtime/debug"
+	"strings"
+	"time"
 
-type saver struct{}
+	"github.com/grafana/sobek"
 
-func (w *worker) scheduleSave() {}
+	"github.com/tabrepl/tabrepl/kernel/worker/checkpoint"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/protocol"
+)
 
-func (w *worker) saveNow() { w.out.send(protocol.FromWorker{Saved: true}) }
+const (
+	// cheapSave is the cost below which a checkpoint is taken as soon as a cell ends. A dearer one
+	// waits for saveDelay, since it would only have to give way to a cell that follows at once.
+	cheapSave = 5 * time.Millisecond
+	saveDelay = 100 * time.Millisecond
+	// A timer may run often, so saving what it changed gets one part in backgroundShare of the time.
+	backgroundDelay = 200 * time.Millisecond
+	backgroundShare = 10
+)
 
-func (w *worker) restore(*protocol.Checkpoint) *protocol.Restored { return &protocol.Restored{} }
+// saver keeps the supervisor's checkpoint fresh.
+type saver struct {
+	codec *checkpoint.Codec
+	ours  map[string]bool // the names of the globals that the VM started with
+
+	cell, savedCell int
+	dirty           bool
+	cost            time.Duration // of the last attempt
+	alarm           *time.Timer   // set while a save is scheduled
+	due             time.Time
+	sent            chan struct{} // closed once the last checkpoint has gone
+}
+
+func (w *worker) prepareSaving() {
+	s := &w.saver
+	s.ours, s.sent = map[string]bool{}, make(chan struct{})
+	close(s.sent)
+	for _, name := range w.realm.GlobalObject().GetOwnPropertyNames() {
+		s.ours[name] = true
+	}
+	named := map[string]*sobek.Object{}
+	var add func(path string, v sobek.Value)
+	add = func(path string, v sobek.Value) {
+		o, ok := v.(*sobek.Object)
+		if !ok || w.realm.Builtin(path) != nil {
+			return
+		}
+		if named[path] = o; engine.KindOf(o) == engine.Plain {
+			for p := range engine.Properties(o) {
+				add(path+"."+p.Name, p.Value)
+			}
+		}
+	}
+	for p := range engine.Assigned(w.realm.GlobalObject()) {
+		add(p.Name, p.Value)
+	}
+	s.codec = checkpoint.New(w.realm, named, externals{w})
+}
+
+// scheduleSave is called after each task.
+func (w *worker) scheduleSave() {
+	s := &w.saver
+	s.dirty = w.loop.RanSince() || s.dirty || s.cell != s.savedCell
+	if !s.dirty || w.running != nil {
+		return
+	}
+	switch afterCell := s.cell != s.savedCell; {
+	case afterCell && s.cost < cheapSave && w.save(w.isWanted):
+	case afterCell:
+		w.saveAfter(saveDelay)
+	case s.alarm == nil:
+		w.saveAfter(max(backgroundDelay, backgroundShare*s.cost))
+	}
+}
+
+// saveAfter replaces a later save that is scheduled, and never puts off an earlier one.
+func (w *worker) saveAfter(delay time.Duration) {
+	s := &w.saver
+	if due := time.Now().Add(delay); s.alarm == nil || due.Before(s.due) {
+		s.stopAlarm()
+		s.due, s.alarm = due, time.AfterFunc(delay, func() {
+			w.loop.Post(func() {
+				if s.stopAlarm(); s.dirty && !w.isWanted() {
+					w.save(w.isWanted)
+				}
+			})
+		})
+	}
+}
+
+func (s *saver) stopAlarm() {
+	if s.alarm != nil {
+		s.alarm.Stop()
+		s.alarm = nil
+	}
+}
+
+// isWanted reports whether somebody is waiting for the VM.
+func (w *worker) isWanted() bool {
+	return w.accepted.Load() != nil || w.completing.Load() || w.loop.Stopped()
+}
+
+// save takes a checkpoint unless it has to give way, and sends it while the loop goes on.
+func (w *worker) save(giveWay func() bool) (saved bool) {
+	s := &w.saver
+	earlier := s.sent
+	if s.cost >= cheapSave {
+		select {
+		case <-earlier:
+		default:
+			return false // large checkpoints must not pile up
+		}
+	}
+	var snapshot *checkpoint.Snapshot
+	started := time.Now()
+	completed := w.aside(func() { snapshot = s.codec.Save(w.bindings(), giveWay) })
+	w.loop.RanSince()
+	if cost := time.Since(started); snapshot != nil || cost > s.cost {
+		s.cost = cost
+	}
+	if snapshot == nil && (completed || w.loop.Stopped()) {
+		return false
+	}
+	s.stopAlarm()
+	s.dirty, s.savedCell = false, s.cell
+	if snapshot == nil {
+		return true // a fault, which has been reported: trying again would only repeat it
+	}
+	sent, cell := make(chan struct{}), s.cell
+	s.sent = sent
+	go func() {
+		defer close(sent)
+		<-earlier
+		w.sendCheckpoint(snapshot, cell)
+	}()
+	return true
+}
+
+func (w *worker) sendCheckpoint(snapshot *checkpoint.Snapshot, cell int) {
+	parts, err := snapshot.Parts()
+	if err != nil {
+		log.Printf("saving the bindings: %v", err)
+		return
+	}
+	for _, part := range parts {
+		w.out.send(protocol.FromWorker{CheckpointPart: part})
+	}
+	w.out.send(protocol.FromWorker{Checkpoint: &protocol.Checkpoint{Cell: cell}})
+}
+
+// saveNow answers Save.
+func (w *worker) saveNow() {
+	if <-w.saver.sent; w.saver.dirty {
+		w.save(func() bool { return false })
+		<-w.saver.sent
+	}
+	w.out.send(protocol.FromWorker{Saved: true})
+}
+
+func (w *worker) restore(saved *protocol.Checkpoint) *protocol.Restored {
+	const everything = "all bindings"
+	result := &protocol.Restored{}
+	started := time.Now()
+	// Nearly all that is allocated now stays, so collecting would only be slow.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	completed := w.aside(func() {
+		bindings, lost, err := w.saver.codec.Restore(saved.Data)
+		if result.Lost = lost; err != nil {
+			result.Lost = []protocol.Loss{{Name: everything, Reason: err.Error()}}
+		}
+		for _, b := range bindings {
+			if err := w.scope.Declare(b.Name, b.Kind, b.Value); err != nil {
+				result.Lost = append(result.Lost, protocol.Loss{Name: b.Name, Reason: err.Error()})
+			} else {
+				result.Names = append(result.Names, b.Name)
+			}
+		}
+	})
+	if !completed {
+		result.Lost = []protocol.Loss{{Name: everything, Reason: "restoring them failed"}}
+	}
+	w.loop.RanSince()
+	w.saver.cell, w.saver.savedCell, w.saver.cost = saved.Cell, saved.Cell, time.Since(started)
+	return result
+}
+
+// externals lets the checkpoint save handles, and the objects of package host.
+type externals struct{ *worker }
+
+const handleKind = "handle"
+
+func (e externals) Save(o *sobek.Object) (kind string, state sobek.Value) {
+	m, ok := e.handles.of(o)
+	switch {
+	case !ok && o.Prototype() == e.loop.TimeoutPrototype():
+		return "timer", nil
+	case !ok:
+		return e.host.Save(o)
+	case m.Class == "Subscription":
+		return "subscription, which ends with its worker", nil
+	}
+	notes := e.realm.NewObject() // what the user has added
+	for p := range engine.Properties(o) {
+		if !p.Enumerable || !p.Writable && p.Value != nil {
+			continue // ours
+		}
+		if p.Value == nil || p.Symbol != nil || engine.KindOf(p.Value) >= engine.Symbol {
+			return m.Class + " that was given an object as a property", nil
+		}
+		engine.Put(notes, p.Name, p.Value)
+	}
+	return handleKind, e.realm.NewArray(m.Class, m.ID, m.Name, m.Group, notes)
+}
+
+func (e externals) Revive(kind string, state sobek.Value) (sobek.Value, error) {
+	if kind != handleKind {
+		return e.host.Revive(kind, state)
+	}
+	field := state.(*sobek.Object).GetIdx
+	o := e.handleObject(protocol.Handle{Class: field(0).String(), ID: field(1).String(), Name: field(2).String()})
+	for _, group := range strings.Split(field(3).String(), ".")[1:] {
+		o = o.Get(group).ToObject(e.realm.Runtime)
+	}
+	for p := range engine.Properties(field(4).(*sobek.Object)) {
+		engine.Must(o.Set(p.Name, p.Value))
+	}
+	return o, nil
+}

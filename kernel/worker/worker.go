@@ -46,12 +46,13 @@ type worker struct {
 	marks   marks
 	saver   saver
 
-	accepted  atomic.Pointer[execution] // from its Run message to its Done
-	running   *execution                // the same, once it has started
-	latest    *execution
-	lastValue sobek.Value
-	files     map[string]int // the cell that last ran each file
-	halted    *halt          // what the VM was doing when it was last interrupted
+	completing atomic.Bool               // a person is waiting for a completion
+	accepted   atomic.Pointer[execution] // from its Run message to its Done
+	running    *execution                // the same, once it has started
+	latest     *execution
+	lastValue  sobek.Value
+	files      map[string]int // the cell that last ran each file
+	halted     *halt          // what the VM was doing when it was last interrupted
 }
 
 // Run serves the supervisor until it closes in. It returns even if the VM is stuck, so that the process can exit.
@@ -92,6 +93,7 @@ func newWorker(conn *protocol.Conn, table []protocol.Method) (*worker, error) {
 	w.defineConsole()
 	w.defineAPI()
 	w.installHost()
+	w.prepareSaving()
 	return w, nil
 }
 
@@ -113,7 +115,11 @@ func (w *worker) receive(m *protocol.ToWorker) {
 	case m.Release != nil:
 		w.loop.Post(func() { w.calls.release(m.Release) })
 	case m.Complete != nil:
-		w.loop.Post(func() { w.out.send(protocol.FromWorker{Completion: w.complete(m.Complete.Line)}) })
+		w.completing.Store(true)
+		w.loop.Post(func() {
+			w.completing.Store(false)
+			w.out.send(protocol.FromWorker{Completion: w.complete(m.Complete.Line)})
+		})
 	case m.Restore != nil:
 		w.loop.Post(func() { w.out.send(protocol.FromWorker{Restored: w.restore(m.Restore)}) })
 	case m.Save:

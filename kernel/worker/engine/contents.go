@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/grafana/sobek"
 )
@@ -38,6 +39,15 @@ func Elements(o *sobek.Object) iter.Seq2[int, Property] {
 			}
 		}
 	}
+}
+
+// IsDense reports whether every index of an Array holds an ordinary element.
+func IsDense(o *sobek.Object) bool {
+	if typeName(o) != "arrayObject" {
+		return false
+	}
+	a := as[arrayObject](o)
+	return len(a.values) == int(a.length) && a.propValueCount == 0 && !slices.Contains(a.values, nil)
 }
 
 // NewArray makes an array that owns values, none of which is nil.
@@ -84,6 +94,15 @@ func Primitive(o *sobek.Object) sobek.Value {
 		return *fieldAt[sobek.String](implementation(o), "value")
 	}
 	return *fieldAt[sobek.Value](implementation(o), "pValue")
+}
+
+// Description returns the description of a symbol, if it has one.
+func Description(symbol *sobek.Symbol) (text string, ok bool) {
+	description := *fieldAt[sobek.String](reflect.ValueOf(symbol).Elem(), "desc")
+	if description == nil {
+		return "", false
+	}
+	return Text(description), true
 }
 
 // ProxyTarget returns the object behind a Proxy, or nil once it is revoked.

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/grafana/sobek"
+	"github.com/grafana/sobek/file"
 )
 
 // A NativeFunc is the Go side of a built-in function. It throws by panicking.
@@ -66,8 +67,10 @@ type Definition struct {
 	Home   *sobek.Object
 	// Scopes counts the scopes between it and the top level that hold captured variables.
 	Scopes int
-	// File names the cell or module that it was written in.
-	File string
+	// SelfBound says that it is a named function expression that uses its name.
+	SelfBound bool
+	// Position is where it begins; for a class, where its constructor does, if it has one.
+	Position file.Position
 }
 
 // DefinitionOf describes a Function or Class.
@@ -82,10 +85,20 @@ func DefinitionOf(o *sobek.Object) Definition {
 	}
 	d.Scopes-- // the last is the top level
 	if program := function.FieldByName("prg"); !program.IsNil() {
-		d.File = program.Elem().FieldByName("src").Elem().FieldByName("name").String()
+		program = program.Elem()
+		offset := program.FieldByName("srcMap").Index(0).FieldByName("srcPos").Int()
+		d.Position = (*fieldAt[*file.File](program, "src")).Position(int(offset))
+		const preamble = 8
+		code := program.FieldByName("code")
+		for i := range min(code.Len(), preamble) {
+			d.SelfBound = d.SelfBound || code.Index(i).Elem().Type().Name() == "_loadCallee"
+		}
 	}
 	return d
 }
+
+// IsBound reports whether a Native function was made by bind.
+func IsBound(o *sobek.Object) bool { return typeName(o) == "boundFuncObject" }
 
 // A Brand stands for the private members that one class gives its instances.
 type Brand unsafe.Pointer

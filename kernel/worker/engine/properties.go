@@ -20,11 +20,6 @@ type Property struct {
 	Enumerable, Writable, Configurable bool
 }
 
-// Ordinary reports whether assignment could have made the property.
-func (p *Property) Ordinary() bool {
-	return p.Value != nil && p.Enumerable && p.Writable && p.Configurable
-}
-
 func describe(slot sobek.Value) Property {
 	if _, isObject := slot.(*sobek.Object); !isObject {
 		if t := reflect.TypeOf(slot); t.Kind() == reflect.Pointer {
@@ -189,6 +184,14 @@ func ConstructorName(o *sobek.Object) string {
 	return ""
 }
 
+// WithArticle words the name of a class for a message: "a Promise", "an Error".
+func WithArticle(class string) string {
+	if class != "" && strings.ContainsRune("AEIO", rune(class[0])) {
+		return "an " + class
+	}
+	return "a " + class
+}
+
 // Put sets an ordinary property of an extensible Plain object, whatever its prototype has by that name.
 func Put(o *sobek.Object, name string, value sobek.Value) {
 	b, key := base(o), keyOf(name)
@@ -203,9 +206,6 @@ func Reserve(o *sobek.Object, n int) { base(o).propNames = make([]unistring.Stri
 
 // Extensible reports whether properties can be added to o, which is not Foreign.
 func Extensible(o *sobek.Object) bool { return base(o).extensible }
-
-// IsWeakKey reports whether o has been a key of a WeakMap, which may hold state of it out of sight.
-func IsWeakKey(o *sobek.Object) bool { return header(o).weakMapRefs != nil }
 
 // Assigned is Properties for the global object, without the built-ins that the engine has not made yet.
 func Assigned(global *sobek.Object) iter.Seq[Property] {

@@ -1,6 +1,11 @@
 package engine
 
-import "github.com/grafana/sobek"
+import (
+	"iter"
+	"maps"
+
+	"github.com/grafana/sobek"
+)
 
 // A Realm is a VM with its built-ins as they were before any cell could replace them.
 type Realm struct {
@@ -27,6 +32,9 @@ func NewRealm() *Realm {
 
 // Builtin returns the engine's own global of this name, or nil.
 func (r *Realm) Builtin(name string) *sobek.Object { return r.builtins[name] }
+
+// Builtins yields the engine's own globals.
+func (r *Realm) Builtins() iter.Seq2[string, *sobek.Object] { return maps.All(r.builtins) }
 
 // PrototypeOf returns the prototype of a built-in class.
 func (r *Realm) PrototypeOf(class string) *sobek.Object {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/unistring"
@@ -31,6 +32,9 @@ func NewString(vm *sobek.Runtime, text string) sobek.Value {
 	}
 	return sobek.StringFromUTF16(toUnits(nil, text))
 }
+
+// Identity returns the same for two copies of one string value, so that a long string is recognised without reading it.
+func Identity(s sobek.Value) unsafe.Pointer { return dataOf(s) }
 
 // DecodeRune is utf8.DecodeRuneInString for WTF-8.
 func DecodeRune(text string) (r rune, size int) {

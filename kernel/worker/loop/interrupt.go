@@ -16,7 +16,6 @@ func (l *Loop) Interrupt(then func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.interrupts = append(l.interrupts, then)
-	l.waiting.Add(1)
 	if !l.stopping.Swap(true) {
 		close(l.stop)
 		go l.halt(l.stop)
@@ -45,7 +44,6 @@ func (l *Loop) serveInterrupts() bool {
 	l.mu.Lock()
 	interrupts := l.interrupts
 	l.interrupts, l.stop = nil, make(chan struct{})
-	l.waiting.Add(int32(-len(interrupts)))
 	l.stopping.Store(false)
 	l.halting.Store(false)
 	l.realm.ClearInterrupt()

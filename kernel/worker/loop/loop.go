@@ -53,7 +53,7 @@ type Loop struct {
 	timers  timers
 
 	turn, current *Owner // of the task, and of the code that is running
-	handOver      bool
+	handOver, ran bool
 	rejections    rejections
 
 	mu         sync.Mutex
@@ -62,7 +62,6 @@ type Loop struct {
 	stopping   atomic.Bool   // an interrupt is waiting
 	stop       chan struct{} // closed while stopping
 	halting    atomic.Bool   // and the VM has been told
-	waiting    atomic.Int32  // tasks and interrupts
 	wake       chan struct{}
 	closed     bool
 }
@@ -87,13 +86,16 @@ func (l *Loop) Current() *Owner { return l.current }
 func (l *Loop) Post(task func()) {
 	l.mu.Lock()
 	l.tasks = append(l.tasks, task)
-	l.waiting.Add(1)
 	l.mu.Unlock()
 	l.signal()
 }
 
-// Busy reports whether a task or an interrupt is waiting, so that idle work can give way.
-func (l *Loop) Busy() bool { return l.waiting.Load() > 0 }
+// RanSince reports whether any turn has run since it was last asked.
+func (l *Loop) RanSince() bool {
+	ran := l.ran
+	l.ran = false
+	return ran
+}
 
 // Close makes Run return after the tasks posted so far.
 func (l *Loop) Close() { l.Post(func() { l.closed = true }) }
@@ -134,7 +136,6 @@ func (l *Loop) runTask() bool {
 	}
 	task := l.tasks[0]
 	l.tasks[0], l.tasks = nil, l.tasks[1:]
-	l.waiting.Add(-1)
 	l.mu.Unlock()
 	task()
 	return true
@@ -142,7 +143,7 @@ func (l *Loop) runTask() bool {
 
 // Turn runs f on behalf of owner, and then the promise jobs. It reports whether f returned.
 func (l *Loop) Turn(owner *Owner, f func()) (returned bool) {
-	l.turn = owner
+	l.turn, l.ran = owner, true
 	returned = l.step(f)
 	for !l.halting.Load() {
 		job := l.machine.NextJob()

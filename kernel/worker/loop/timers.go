@@ -32,6 +32,8 @@ type timers struct {
 	queue   []*timer
 	byID    map[int64]*timer
 	counter int64
+
+	prototype *sobek.Object
 }
 
 func (t *timers) Len() int { return len(t.queue) }
@@ -107,6 +109,9 @@ func (l *Loop) TimerOwners() []*Owner {
 	return owners
 }
 
+// TimeoutPrototype returns the prototype of what setTimeout returns.
+func (l *Loop) TimeoutPrototype() *sobek.Object { return l.timers.prototype }
+
 // HasTimers reports whether any timer is set.
 func (l *Loop) HasTimers() bool { return len(l.timers.queue) > 0 }
 
@@ -134,6 +139,7 @@ func (l *Loop) defineTimers() {
 	l.timers.byID = map[int64]*timer{}
 	global := l.realm.GlobalObject()
 	timeouts := newTimeoutClass(l)
+	l.timers.prototype = timeouts.prototype
 	set := func(call sobek.FunctionCall, t *timer, firstArgument int) sobek.Value {
 		callback, handle := l.callback(call), l.realm.CreateObject(timeouts.prototype)
 		arguments := slices.Clone(call.Arguments[min(firstArgument, len(call.Arguments)):])

@@ -245,16 +245,9 @@ func (e *Encoder) wireObject(o *sobek.Object, kind engine.Kind) error {
 	case engine.Plain, engine.Foreign:
 		return e.wireInstance(o)
 	default:
-		e.tag(protocol.TagOther, "name", withArticle(engine.ConstructorName(o)))
+		e.tag(protocol.TagOther, "name", engine.WithArticle(engine.ConstructorName(o)))
 	}
 	return nil
-}
-
-func withArticle(class string) string {
-	if class != "" && strings.ContainsRune("AEIO", rune(class[0])) {
-		return "an " + class
-	}
-	return "a " + class
 }
 
 func (e *Encoder) wireArray(o *sobek.Object) error {
@@ -313,7 +306,7 @@ func (e *Encoder) wireInstance(o *sobek.Object) error {
 		return e.wire(engine.Call(toJSON, o))
 	}
 	if engine.KindOf(o) == engine.Plain && engine.PrivateFields(o) != nil {
-		e.tag(protocol.TagOther, "name", withArticle(engine.ConstructorName(o))) // its properties are not the whole of it
+		e.tag(protocol.TagOther, "name", engine.WithArticle(engine.ConstructorName(o))) // its properties are not the whole of it
 		return nil
 	}
 	return e.wireMembers(o)
