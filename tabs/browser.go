@@ -50,6 +50,7 @@ type LaunchOptions struct {
 
 // Browser is a connection to a browser and the tabs that we control in it.
 type Browser struct {
+	parts
 	options Options
 	conn    *cdp.Conn
 	process *chrome.Process // nil when we attached to a running browser

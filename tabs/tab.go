@@ -20,6 +20,7 @@ import (
 
 // Tab is a page that we control. Its methods are safe for concurrent use.
 type Tab struct {
+	parts
 	browser *Browser
 	id      target.ID
 	session *cdp.Session

@@ -1,0 +1,43 @@
+package tabs
+
+import (
+	"context"
+	"reflect"
+	"sync"
+
+	"github.com/tabrepl/tabrepl/cdp"
+)
+
+// What follows is all that subpackages such as network need beyond a Hook.
+
+// parts holds the state of subpackages, one value of each type.
+type parts struct{ byType sync.Map }
+
+func (p *parts) own() *parts { return p }
+
+// Part returns the T that belongs to a Tab or a Browser. It starts as the zero value.
+func Part[T any](owner interface{ own() *parts }) *T {
+	all, key := &owner.own().byType, reflect.TypeFor[T]()
+	part, known := all.Load(key)
+	if !known {
+		part, _ = all.LoadOrStore(key, new(T))
+	}
+	return part.(*T)
+}
+
+// Opener returns the tab that opened this one, or nil.
+func (t *Tab) Opener() *Tab { return t.opener }
+
+// Await waits, as Call does, for commands that have been sent, and returns the first failure. A
+// frame or worker that has gone meanwhile is none.
+func (t *Tab) Await(ctx context.Context, sent ...*cdp.Pending) error {
+	for _, command := range sent {
+		if err := t.await(ctx, command, nil); err != nil && (command.Session() == t.session || command.Session().Err() == nil) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Clip shortens text to a number of characters, and marks the cut.
+func Clip(text string, limit int) string { return clip(text, limit) }
