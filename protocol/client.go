@@ -90,7 +90,7 @@ func (c *Client) Do(ctx context.Context, request Request, on func(Event)) (*Resu
 // request that could not be written was never seen.
 func (c *Client) send(request Request) error {
 	err := c.conn.Send(request)
-	if _, broken := errors.AsType[*net.OpError](err); !broken || errors.Is(err, net.ErrClosed) || request.Op == OpStop {
+	if _, broken := errors.AsType[*net.OpError](err); !broken || errors.Is(err, net.ErrClosed) || request.Op == OpStop || request.Op == OpLeave {
 		return err
 	}
 	fresh, err := Connect(c.session)
@@ -119,6 +119,16 @@ func (c *Client) Stop(ctx context.Context) (*Result, error) {
 		_ = c.conn.Receive(&Event{}) // ends with the supervisor
 	}
 	return result, err
+}
+
+// Leave ends the session unless another client is attached, and keeps its bindings for the next
+// cell. Like Stop, it returns once the processes have gone.
+func (c *Client) Leave(ctx context.Context) error {
+	result, err := c.Do(ctx, Request{Op: OpLeave}, nil)
+	if err == nil && result.Status != nil && !result.Status.Running {
+		_ = c.conn.Receive(&Event{}) // ends with the supervisor
+	}
+	return err
 }
 
 // Close leaves the session running, and interrupts this client's cell if it has one.

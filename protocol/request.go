@@ -19,6 +19,7 @@ const (
 	OpInterrupt Op = "interrupt" // end the running cell, whoever sent it, or else the timers
 	OpReset     Op = "reset"     // discard bindings and subscriptions; keep tabs
 	OpStop      Op = "stop"      // end the session
+	OpLeave     Op = "leave"     // end the session as if it were idle, unless another client is attached
 	OpCancel    Op = "cancel"    // end this connection's own cell, running or queued
 	OpAnswer    Op = "answer"    // answer EventAsk with Text, or decline it
 )

@@ -26,13 +26,16 @@ type commandLine struct {
 	flags
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Repl      replCommand      `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
-	Run       runCommand       `cmd:"" help:"Run a .js or .ts file as one cell."`
-	Jupyter   jupyterCommand   `cmd:"" help:"Use tabrepl from Jupyter."`
-	Status    statusCommand    `cmd:"" help:"Describe the session. Starts nothing."`
-	Interrupt interruptCommand `cmd:"" help:"End the running cell, or else the timers that cells left."`
-	Reset     resetCommand     `cmd:"" help:"Discard the bindings and subscriptions. Tabs stay."`
-	Stop      stopCommand      `cmd:"" help:"End the session and the browser that it launched."`
+	Repl         replCommand         `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
+	Run          runCommand          `cmd:"" help:"Run a .js or .ts file as one cell."`
+	Jupyter      jupyterCommand      `cmd:"" help:"Use tabrepl from Jupyter."`
+	MCP          mcpCommand          `cmd:"" name:"mcp" help:"Serve a session to an agent, over MCP on stdin and stdout."`
+	InstallSkill installSkillCommand `cmd:"" help:"Teach coding agents to use tabrepl from their shell."`
+	Help         helpCommand         `cmd:"" help:"Explain a method, such as Tab.act, or a topic. With none, list them."`
+	Status       statusCommand       `cmd:"" help:"Describe the session. Starts nothing."`
+	Interrupt    interruptCommand    `cmd:"" help:"End the running cell, or else the timers that cells left."`
+	Reset        resetCommand        `cmd:"" help:"Discard the bindings and subscriptions. Tabs stay."`
+	Stop         stopCommand         `cmd:"" help:"End the session and the browser that it launched."`
 }
 
 // command returns the process's exit code.

@@ -104,11 +104,31 @@ func (s *supervisor) handle(ctx context.Context, c *client, request protocol.Req
 	case request.Op == protocol.OpStop:
 		s.end(errStopped)
 		<-s.ended
+	case request.Op == protocol.OpLeave:
+		return protocol.Result{Status: &protocol.Status{Running: !s.leave()}}
 	default:
 		return protocol.Result{Error: protocol.Errorf(protocol.CodeUsage, "this session's supervisor does not know the request %q", request.Op).
 			WithHint("it may be older than this client: run tabrepl stop")}
 	}
 	return protocol.Result{}
+}
+
+// leave ends the session if the client that asks is the only one, and reports whether it did.
+func (s *supervisor) leave() bool {
+	// A client that has just closed its connection may still be counted.
+	for limit := time.Now().Add(250 * time.Millisecond); time.Now().Before(limit); time.Sleep(5 * time.Millisecond) {
+		s.mu.Lock()
+		alone := s.clients == 1
+		if alone {
+			s.end(errLeft)
+		}
+		s.mu.Unlock()
+		if alone {
+			<-s.ended
+			return true
+		}
+	}
+	return false
 }
 
 // interrupt ends the running cell, or else what finished cells left running.

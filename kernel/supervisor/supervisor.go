@@ -40,6 +40,7 @@ const predecessorWait = 30 * time.Second
 var (
 	errStopped  = errors.New("it was stopped")
 	errIdle     = errors.New("it was idle")
+	errLeft     = errors.New("its MCP client left")
 	errSignaled = errors.New("its supervisor was told to end")
 )
 

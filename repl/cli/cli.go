@@ -33,7 +33,7 @@ func (c CLI) Run(cell protocol.Cell) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process
-	return c.Report(client.Run(ctx, cell, c.event))
+	return c.Report(client.Run(ctx, cell, c.Show))
 }
 
 // Control sends a request that has nothing to do in a session that is not running.
@@ -75,7 +75,8 @@ func (c CLI) Report(result *protocol.Result, err error) int {
 	return display.ExitCode(result)
 }
 
-func (c CLI) event(event protocol.Event) {
+// Show prints an event as text or as JSON.
+func (c CLI) Show(event protocol.Event) {
 	switch {
 	case !c.JSON:
 		c.Event(event)
