@@ -28,6 +28,8 @@ func groups() [][]method {
 		tabMethods(),
 		cdpMethods(),
 		globalMethods(),
+		fileMethods(),
+		fetchMethods(),
 		helpMethods(),
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func (w *worker) installHost() {
-	w.host = host.Install(w.realm.Runtime, host.Worker{
+	w.host = host.Install(w.realm, host.Worker{
 		Async:    w.async,
 		IsSecret: w.isSecret,
 		Parse:    cell.ParseFile,

@@ -20,8 +20,8 @@ import (
 
 func (h *Host) byteNatives() natives {
 	return natives{
-		"encode": func(text sobek.String, encoding string) sobek.ArrayBuffer {
-			return h.NewArrayBuffer(encode(text, encoding))
+		"encode": func(text sobek.Value, encoding string) sobek.ArrayBuffer {
+			return h.NewArrayBuffer(encode(text.(sobek.String), encoding))
 		},
 		"decode":      decode,
 		"compare":     bytes.Compare,

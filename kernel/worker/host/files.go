@@ -10,7 +10,8 @@ import (
 
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -43,6 +44,7 @@ func (h *Host) fileNatives() natives {
 		"readdir": func(given string) (names []string) {
 			on("scandir", given, false, func(path string) error {
 				entries, err := os.ReadDir(path)
+				names = make([]string, 0, len(entries))
 				for _, entry := range entries {
 					names = append(names, entry.Name())
 				}
@@ -109,10 +111,10 @@ func (c fileCall) check(err error) {
 	errno, ok := errors.AsType[syscall.Errno](err)
 	code := errorCode(errno)
 	if !ok || code == "" || protocol.HasCode(err, protocol.CodeDenied) {
-		panic(c.GoError(err, "Cannot %s '%s'", c.syscall, c.given))
+		panic(coded.From(c.Realm, err, "Cannot %s '%s'", c.syscall, c.given))
 	}
-	failure := c.Error("Error", code, "%s: %v, %s '%s'", code, errno, c.syscall, c.given)
-	realm.Check(errors.Join(failure.Set("errno", -int(errno)), failure.Set("syscall", c.syscall), failure.Set("path", c.given)))
+	failure := coded.Error(c.Realm, "Error", code, "%s: %v, %s '%s'", code, errno, c.syscall, c.given)
+	engine.Must(errors.Join(failure.Set("errno", -int(errno)), failure.Set("syscall", c.syscall), failure.Set("path", c.given)))
 	panic(failure)
 }
 

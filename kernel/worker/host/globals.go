@@ -5,7 +5,7 @@ import (
 
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 )
 
 // builtinModule returns the exports of node:name, or nil if we have none.
@@ -17,7 +17,7 @@ func (h *Host) builtinModule(name string) *sobek.Object {
 		parent, property, _ := strings.Cut(name, "/")
 		return h.builtinModule(parent).Get(property).ToObject(h.Runtime)
 	case "console":
-		return h.Builtin("console")
+		return h.builtins.Get("console").ToObject(h.Runtime)
 	}
 	return nil
 }
@@ -60,10 +60,10 @@ func (h *Host) lazyGlobal(name string, load func() sobek.Value) {
 		return value
 	}
 	set := func(call sobek.FunctionCall) sobek.Value {
-		realm.Check(h.GlobalObject().DefineDataProperty(name, call.Argument(0), sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_TRUE))
+		engine.Must(h.GlobalObject().DefineDataProperty(name, call.Argument(0), sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_TRUE))
 		return sobek.Undefined()
 	}
-	realm.Check(h.GlobalObject().DefineAccessorProperty(name, h.ToValue(get), h.ToValue(set), sobek.FLAG_TRUE, sobek.FLAG_FALSE))
+	engine.Must(h.GlobalObject().DefineAccessorProperty(name, h.ToValue(get), h.ToValue(set), sobek.FLAG_TRUE, sobek.FLAG_FALSE))
 	h.globals = append(h.globals, name)
 }
 
@@ -84,20 +84,24 @@ func (h *Host) installMethods() {
 		{"String.prototype", "toLocaleUpperCase", "intl/methods.js", "toLocaleUpperCase"},
 	} {
 		var loaded sobek.Value
-		method := h.Function(m.name, func(call sobek.FunctionCall) sobek.Value {
+		method := engine.NewFunction(h.Runtime, m.name, func(call sobek.FunctionCall) sobek.Value {
 			if loaded == nil {
 				loaded = h.library(m.path).Get(m.export)
 			}
-			return h.Call(loaded, call.This, call.Arguments...)
+			return engine.Call(loaded, call.This, call.Arguments...)
 		})
-		realm.Check(h.Builtin(m.owner).DefineDataProperty(m.name, method, sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
+		if class, inherited := strings.CutSuffix(m.owner, ".prototype"); inherited {
+			engine.Define(h.PrototypeOf(class), m.name, method)
+		} else {
+			engine.Define(h.Builtin(class), m.name, method)
+		}
 	}
 	// Left undefined, these would turn into a wrong answer far from their use.
 	refuse := h.ToValue(func(sobek.FunctionCall) sobek.Value {
-		panic(h.Error("TypeError", "", "RegExp.$1 and the like are not available in tabrepl: use the result of exec or match"))
+		panic(h.NewError("TypeError", "RegExp.$1 and the like are not available in tabrepl: use the result of exec or match"))
 	})
 	regexp := h.Builtin("RegExp")
 	for name := range strings.FieldsSeq("$1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch leftContext rightContext") {
-		realm.Check(regexp.DefineAccessorProperty(name, refuse, nil, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
+		engine.Must(regexp.DefineAccessorProperty(name, refuse, nil, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
 	}
 }

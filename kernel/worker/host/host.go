@@ -3,7 +3,7 @@
 // Classes and argument handling are CommonJS files under lib/, and the work on
 // bytes, files and URLs is Go, which they require as "go:NAME". A file is
 // compiled when one of its globals is first read, so a cell pays only for what it
-// uses, and it sees the built-ins as they were at start-up (package realm).
+// uses, and it sees the built-ins as they were at start-up.
 // Package modules loads the user's own files, and package intl holds locale data.
 package host
 
@@ -14,8 +14,8 @@ import (
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/ast"
 
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/host/modules"
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
 )
 
 // Worker is what the host needs from the worker around it. Every function is
@@ -50,26 +50,28 @@ type Worker struct {
 
 // Host holds the globals and modules of one VM.
 type Host struct {
-	realm.Realm
-	worker  Worker
-	loader  *modules.Loader
-	started time.Time
-	globals []string
+	*engine.Realm
+	worker   Worker
+	loader   *modules.Loader
+	started  time.Time
+	globals  []string
+	builtins *sobek.Object // what the files under lib/ see in place of the globals
 
 	libraries map[string]*sobek.Object // each file's `module`, by its path under lib/
 	origins   map[*sobek.Object]origin // of all that those files export
 	classes   map[*sobek.Object]string // class names by prototype
 }
 
-// Install adds the globals to rt. Call it once, after console, the timers and
+// Install adds the globals to a VM. Call it once, after console, the timers and
 // queueMicrotask exist and before any cell runs. It takes over the runtime's
 // import() and import.meta hooks.
-func Install(rt *sobek.Runtime, worker Worker) *Host {
+func Install(realm *engine.Realm, worker Worker) *Host {
 	h := &Host{
-		Realm: realm.Capture(rt), worker: worker, started: time.Now(),
+		Realm: realm, worker: worker, started: time.Now(),
 		libraries: map[string]*sobek.Object{}, origins: map[*sobek.Object]origin{}, classes: map[*sobek.Object]string{},
 	}
 	h.loader = modules.New(h.Realm, modules.Config{Dir: worker.Dir, Allow: worker.Allow, Parse: worker.Parse, Builtin: h.builtinModule})
+	h.keepBuiltins()
 	h.installGlobals()
 	h.installMethods()
 	return h

@@ -8,12 +8,26 @@ import (
 
 	"github.com/grafana/sobek"
 
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 	"github.com/tabrepl/tabrepl/kernel/worker/host/intl"
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
 )
 
 //go:embed lib/*.js lib/*/*.js
 var libraryFiles embed.FS
+
+// builtinNames are the globals that the files under lib/ use, and that a cell may declare anew.
+const builtinNames = "Array,ArrayBuffer,BigInt,BigUint64Array,Boolean,DataView,Date,Error,EvalError,JSON,Map,Math,Number,Object," +
+	"Promise,Proxy,RangeError,ReferenceError,Reflect,RegExp,Set,String,Symbol,SyntaxError,TypeError,URIError,Uint8Array,Uint16Array," +
+	"WeakMap,WeakSet,decodeURIComponent,encodeURIComponent,console,queueMicrotask,setTimeout,clearTimeout,setInterval," +
+	"clearInterval,setImmediate,clearImmediate"
+
+func (h *Host) keepBuiltins() {
+	h.builtins = h.CreateObject(nil)
+	for name := range strings.SplitSeq(builtinNames, ",") {
+		engine.Put(h.builtins, name, h.Get(name))
+	}
+}
 
 // natives are the Go functions behind one "go:NAME"; lib/go.d.ts has their types.
 type natives = map[string]any
@@ -29,11 +43,11 @@ func (h *Host) library(name string) *sobek.Object {
 func (h *Host) runLibrary(name string) {
 	source, err := libraryFiles.ReadFile("lib/" + name)
 	if err != nil {
-		panic(h.GoError(err, "Cannot load a built-in"))
+		panic(coded.From(h.Realm, err, "Cannot load a built-in"))
 	}
-	function, err := h.RunScript("node:internal/"+name, "(function (require, module, {"+realm.Names+"}) {"+
+	function, err := h.RunScript("node:internal/"+name, "(function (require, module, {"+builtinNames+"}) {"+
 		"return (function () {'use strict';"+string(source)+"\n})()})")
-	realm.Check(err)
+	engine.Must(err)
 	require := func(specifier string) any {
 		if group, ok := strings.CutPrefix(specifier, "go:"); ok {
 			return h.natives(group)
@@ -42,7 +56,7 @@ func (h *Host) runLibrary(name string) {
 	}
 	// The files require each other without cycles, so one that is interrupted leaves nothing behind.
 	module := h.NewObject()
-	h.Call(function, nil, h.ToValue(require), module, h.Builtins)
+	engine.Call(function, nil, h.ToValue(require), module, h.builtins)
 	h.libraries[name] = module
 	h.noteOrigins(name, module.Get("exports").ToObject(h.Runtime))
 }
@@ -54,7 +68,7 @@ func (h *Host) natives(group string) *sobek.Object {
 	}[group]()
 	object := h.NewObject()
 	for name, function := range functions {
-		realm.Check(object.Set(name, function))
+		engine.Must(object.Set(name, function))
 	}
 	return object
 }
@@ -76,4 +90,27 @@ func (h *Host) workerNatives() natives {
 		"requireFrom": h.loader.Require,
 		"kindOf":      kindOf,
 	}
+}
+
+// kindOf names the kinds of object that lib/ tells apart, whatever their prototypes claim.
+func kindOf(value sobek.Value) string {
+	switch engine.KindOf(value) {
+	case engine.Array:
+		return "Array"
+	case engine.ArrayBuffer:
+		return "ArrayBuffer"
+	case engine.Boxed:
+		return "Boxed"
+	case engine.Date:
+		return "Date"
+	case engine.Error:
+		return "Error"
+	case engine.Promise:
+		return "Promise"
+	case engine.Proxy:
+		return "Proxy"
+	case engine.RegExp:
+		return "RegExp"
+	}
+	return ""
 }

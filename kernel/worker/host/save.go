@@ -1,11 +1,9 @@
 package host
 
 import (
-	"reflect"
-
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 )
 
 // An origin says where one of our own values can be found again: the path of
@@ -54,14 +52,14 @@ func (h *Host) Save(object *sobek.Object) (kind string, state sobek.Value) {
 	if name := h.loader.BuiltinOf(object); name != "" {
 		return namespaceKind, h.ToValue(name)
 	}
-	for ancestor, depth := object, 0; ancestor != nil && !isProxy(ancestor); ancestor, depth = ancestor.Prototype(), depth+1 {
+	for ancestor, depth := object, 0; ancestor != nil && engine.KindOf(ancestor) != engine.Proxy; ancestor, depth = ancestor.Prototype(), depth+1 {
 		if kind = h.classes[ancestor]; kind == "" {
 			continue
 		}
 		if depth != 1 {
 			return kind, nil // a subclass of the user's, with private fields of ours
 		}
-		if h.Try(func() { state = h.Call(h.library("saved.js").Get("save"), nil, h.ToValue(kind), object) }) != nil || sobek.IsUndefined(state) {
+		if h.Try(func() { state = engine.Call(h.library("saved.js").Get("save"), nil, h.ToValue(kind), object) }) != nil || sobek.IsUndefined(state) {
 			return kind, nil
 		}
 		return kind, state
@@ -77,7 +75,7 @@ func (h *Host) Revive(kind string, state sobek.Value) (value sobek.Value, err er
 		switch kind {
 		case exportKind:
 			var steps []string
-			realm.Check(h.ExportTo(state, &steps))
+			engine.Must(h.ExportTo(state, &steps))
 			value = h.library(steps[0])
 			for _, step := range steps[1:] {
 				value = value.ToObject(h.Runtime).Get(step)
@@ -85,30 +83,11 @@ func (h *Host) Revive(kind string, state sobek.Value) (value sobek.Value, err er
 		case namespaceKind:
 			value = h.loader.BuiltinNamespace(state.String())
 		default:
-			value = h.Call(h.library("saved.js").Get("revive"), nil, h.ToValue(kind), state)
+			value = engine.Call(h.library("saved.js").Get("revive"), nil, h.ToValue(kind), state)
 		}
 	})
 	if failure != nil {
 		return nil, failure
 	}
 	return value, nil
-}
-
-func isProxy(object *sobek.Object) bool { return object.ExportType() == reflect.TypeFor[sobek.Proxy]() }
-
-// kindOf names what an object really is, whatever its prototype claims.
-func kindOf(value sobek.Value) string {
-	object, ok := value.(*sobek.Object)
-	if !ok {
-		return "primitive"
-	}
-	switch object.ExportType() {
-	case reflect.TypeFor[sobek.Proxy]():
-		return "Proxy"
-	case reflect.TypeFor[*sobek.Promise]():
-		return "Promise"
-	case reflect.TypeFor[sobek.ArrayBuffer]():
-		return "ArrayBuffer"
-	}
-	return object.ClassName()
 }

@@ -5,30 +5,22 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 )
 
 func (h *Host) systemNatives() natives {
 	return natives{
-		"os":         runtime.GOOS,
-		"arch":       runtime.GOARCH,
-		"cpus":       runtime.NumCPU(),
-		"pid":        os.Getpid(),
-		"timeOrigin": float64(h.started.UnixMicro()) / 1e3,
-		"now":        func() float64 { return float64(time.Since(h.started)) / 1e6 },
-		"cwd":        h.worker.Dir,
-		"homedir":    os.UserHomeDir,
-		"hostname":   os.Hostname,
-		"tmpdir":     func() string { return filepath.Clean(os.TempDir()) },
-		"environment": func() (variables []string) {
-			for _, variable := range os.Environ() {
-				if !strings.HasPrefix(strings.ToUpper(variable), "TABREPL_SECRET_") {
-					variables = append(variables, variable)
-				}
-			}
-			return variables
-		},
+		"os":          runtime.GOOS,
+		"arch":        runtime.GOARCH,
+		"cpus":        runtime.NumCPU(),
+		"pid":         os.Getpid(),
+		"timeOrigin":  float64(h.started.UnixMicro()) / 1e3,
+		"now":         func() float64 { return float64(time.Since(h.started)) / 1e6 },
+		"cwd":         h.worker.Dir,
+		"homedir":     os.UserHomeDir,
+		"hostname":    os.Hostname,
+		"tmpdir":      func() string { return filepath.Clean(os.TempDir()) },
+		"environment": os.Environ,
 		"memory": func() []uint64 {
 			var stats runtime.MemStats
 			runtime.ReadMemStats(&stats)

@@ -1,9 +1,9 @@
-// Writes locales.json.gz from what this Node's Intl prints. It needs the system's tzdata.zi for the names of zones.
+// Writes locales.bin from what this Node's Intl prints. It needs the system's tzdata.zi for the names of zones.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import dateKeys from '../lib/intl/date_keys.js'
 
-const { DATE_FIELDS, keyOf, only } = dateKeys
+const { DATE_FIELDS, TIME_FIELDS, keyOf, only } = dateKeys
 
 const LOCALES = `en-US en-GB en-AU en-CA en-IE en-IN en-NZ en-SG en-ZA cs-CZ da-DK de-DE de-AT de-CH es-ES es-AR es-MX fi-FI fr-FR
   fr-CA fr-CH hi-IN id-ID it-IT ja-JP ko-KR nb-NO nl-NL pl-PL pt-BR pt-PT ru-RU sv-SE tr-TR uk-UA vi-VN zh-CN zh-TW`.split(/\s+/)
@@ -137,6 +137,7 @@ const SAMPLES = {
 }
 SAMPLES.dayPeriod = SAMPLES.hour
 
+/** A row for each set of options: its pattern, the options that it changes, and how it joins a time. */
 function dates(locale, optionSets) {
   const pool = new Pool()
   const formatter = (options) => new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' })
@@ -146,11 +147,12 @@ function dates(locale, optionSets) {
     const textAt = (time, type) => valuesOf(partsAt.get(time) ?? partsAt.set(time, format.formatToParts(time)).get(time), type)[0]
     const tokens = format.formatToParts(instant()).map(({ type, value }) => {
       if (type === 'literal') return value
-      if (type === 'timeZoneName') return [type, value === 'UTC' ? 'short' : 'long']
-      return [type, SAMPLES[type] ? pool.add(SAMPLES[type].map((time) => textAt(time, type))) : value.length]
+      if (type === 'timeZoneName') return `{${type}:${value === 'UTC' ? 'short' : 'long'}}`
+      return `{${type}:${SAMPLES[type] ? pool.add(SAMPLES[type].map((time) => textAt(time, type))) : value.length}}`
     })
-    const { locale: _, calendar, numberingSystem, timeZone, ...resolved } = format.resolvedOptions()
-    return pool.add([pool.add(tokens), pool.add(resolved)])
+    const resolved = format.resolvedOptions()
+    const changed = [...DATE_FIELDS, ...TIME_FIELDS].filter((name) => resolved[name] !== options[name])
+    return [tokens.join(''), pool.add(Object.fromEntries(changed.map((name) => [name, resolved[name] ?? null])))]
   }
   const times = [{ hour: 'numeric' }, { hour: '2-digit', minute: '2-digit' }, { hour: 'numeric', minute: 'numeric', second: 'numeric' }]
   const glue = (options) => {
@@ -160,7 +162,7 @@ function dates(locale, optionSets) {
     return glues.every((one) => one === glues[0] && one.includes('{time}') && one.includes('{date}')) ? pool.add(glues[0]) : null
   }
   const utc = ['short', 'long'].map((timeZoneName) => valuesOf(formatter({ timeZoneName }).formatToParts(0), 'timeZoneName')[0])
-  return { patterns: optionSets.map(pattern), glues: optionSets.map(glue), utc, pool }
+  return { rows: optionSets.map((options) => [...pattern(options), glue(options)].join('|')).join('\n'), utc, pool }
 }
 
 /** Maps each name of a zone, in lower case, to the name that Node prefers. */
@@ -196,6 +198,13 @@ function zoneNames(locale, allZones, firstYear) {
   return Object.fromEntries([...new Set(Object.values(allZones))].map((zone) => [zone, namesOf(zone)]))
 }
 
+/** Punctuation, symbols and emoji, in the order that they sort. */
+function symbolOrder() {
+  const { compare } = new Intl.Collator('en')
+  const symbols = range(0x20000).map((code) => String.fromCodePoint(code)).filter((c) => /[\p{P}\p{S}]/u.test(c) && c.normalize('NFKD') === c)
+  return symbols.filter((c) => compare(c, '') > 0 && compare(c, '0') < 0).sort(compare).join('')
+}
+
 const optionSets = dateOptions()
 const allZones = zones()
 const languages = LOCALES.map((locale) => [locale.split('-')[0], locale]).reverse()
@@ -205,10 +214,16 @@ const tables = {
   currencyDigits: currencyDigits(),
   englishNames: englishNames(),
   dateKeys: optionSets.map(keyOf).join(' '),
+  symbolOrder: symbolOrder(),
   zones: allZones,
   'zoneNames/en-US': zoneNames('en-US', allZones, 1970),
   'zoneNames/en-GB': zoneNames('en-GB', allZones, 2000),
 }
 for (const locale of LOCALES) tables[`numbers/${locale}`] = numbers(locale)
 for (const locale of LOCALES) tables[`dates/${locale}`] = dates(locale, optionSets)
-writeFileSync(new URL('locales.json.gz', import.meta.url), gzipSync(JSON.stringify(tables), { level: 9 }))
+
+// The file is a line of JSON that says where each table starts, and then the tables, each as gzipped JSON.
+const members = Object.values(tables).map((table) => gzipSync(JSON.stringify(table), { level: 9 }))
+const starts = Object.keys(tables).map((name, i) => [name, Buffer.concat(members.slice(0, i)).length])
+const index = Buffer.from(`${JSON.stringify(Object.fromEntries(starts))}\n`)
+writeFileSync(new URL('locales.bin', import.meta.url), Buffer.concat([index, ...members]))

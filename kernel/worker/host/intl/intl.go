@@ -1,6 +1,6 @@
 // Package intl is the Go side of Intl: locale data, time zones and collation.
 //
-// The patterns and names in locales.json.gz are what Node's Intl prints, and so
+// The patterns and names in locales.bin are what Node's Intl prints, and so
 // come from Unicode's CLDR. generate.mjs collects them; lib/intl puts them
 // together again, and refuses a locale or an option that they do not cover.
 package intl
@@ -8,38 +8,43 @@ package intl
 //go:generate node generate.mjs
 
 import (
-	"bytes"
 	"compress/gzip"
 	_ "embed"
+	"io"
 	"os"
 	"strings"
-	"sync"
 	"time"
 	_ "time/tzdata" // for Windows, and containers without zone files
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/language"
 )
 
-//go:embed locales.json.gz
-var compressed []byte
+//go:embed locales.bin
+var tables string
 
-var tables = sync.OnceValues(func() (byName map[string]jsontext.Value, err error) {
-	reader, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err == nil {
-		err = json.UnmarshalRead(reader, &byName)
+// table gives one of the generator's tables as JSON, or "" if there is none of that name.
+func table(name string) (string, error) {
+	index, members, _ := strings.Cut(tables, "\n")
+	var starts map[string]int
+	err := json.Unmarshal([]byte(index), &starts)
+	start, found := starts[name]
+	if !found {
+		return "", err
 	}
-	return byName, err
-})
+	reader, err := gzip.NewReader(strings.NewReader(members[start:]))
+	if err != nil {
+		return "", err
+	}
+	reader.Multistream(false)
+	text, err := io.ReadAll(reader)
+	return string(text), err
+}
 
 // Natives are the functions of "go:intl".
 func Natives() map[string]any {
 	return map[string]any{
-		"data": func(name string) (string, error) {
-			byName, err := tables()
-			return string(byName[name]), err
-		},
+		"data":         table,
 		"canonicalTag": canonicalTag,
 		"defaultZone":  defaultZone,
 		"zoneOffsets":  zoneOffsets,

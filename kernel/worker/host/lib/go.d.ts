@@ -49,7 +49,13 @@ declare module 'go:intl' {
   export function canonicalTag(tag: string): string
   export function defaultZone(): string
   export function zoneOffsets(zone: string): ((ms: number) => number) | null
-  export function collator(locale: string, sensitivity: string, numeric: boolean): (a: string, b: string) => number
+  export function collator(
+    locale: string,
+    sensitivity: string,
+    numeric: boolean,
+    ignorePunctuation: boolean,
+    upperFirst: boolean,
+  ): (a: string, b: string) => number
 }
 
 declare module 'go:system' {

@@ -7,7 +7,8 @@ import (
 
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 )
 
 // Require makes a require function that resolves from the file at path. With an
@@ -21,9 +22,9 @@ func (l *Loader) Require(path string) *sobek.Object {
 }
 
 func (l *Loader) requireFunction(from func() *module) *sobek.Object {
-	require := l.Function("require", func(call sobek.FunctionCall) sobek.Value {
+	require := engine.NewFunction(l.Runtime, "require", func(call sobek.FunctionCall) sobek.Value {
 		if id := call.Argument(0); !sobek.IsString(id) || id.String() == "" {
-			panic(l.Error("TypeError", "ERR_INVALID_ARG_TYPE", "require needs the name or path of a module, as a string"))
+			panic(coded.Error(l.Realm, "TypeError", "ERR_INVALID_ARG_TYPE", "require needs the name or path of a module, as a string"))
 		}
 		return l.require(call.Argument(0).String(), from())
 	})
@@ -104,8 +105,8 @@ func (c *commonRecord) run() {
 	l.set(c.holder, "exports", exports)
 	l.set(c.holder, "require", require)
 	function, err := l.RunProgram(body)
-	realm.Check(err)
-	l.Call(function, exports, exports, require, c.holder, l.ToValue(m.path), l.ToValue(filepath.Dir(m.path)))
+	engine.Must(err)
+	engine.Call(function, exports, exports, require, c.holder, l.ToValue(m.path), l.ToValue(filepath.Dir(m.path)))
 	l.set(c.holder, "loaded", true)
 	m.finished = true
 }

@@ -2,13 +2,15 @@ package modules
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
 
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 )
 
 func (l *Loader) compileESM(m *module, source string) (record sobek.CyclicModuleRecord, err error) {
@@ -91,7 +93,7 @@ func (l *Loader) then(promise sobek.Value, reactions ...func(sobek.Value) sobek.
 	for i, reaction := range reactions {
 		args[i] = l.ToValue(reaction)
 	}
-	return l.Call(l.Builtin("Promise.prototype.then"), promise, args...)
+	return engine.Call(l.PrototypeOf("Promise").Get("then"), promise, args...)
 }
 
 // Import gives a cell a promise of a module's namespace. It rejects if the
@@ -110,20 +112,20 @@ func (l *Loader) Import(specifier string, names ...string) (promise sobek.Value)
 		})
 	})
 	if failure != nil {
-		return l.Call(l.Builtin("Promise.reject"), l.Builtin("Promise"), failure.Value())
+		return engine.Call(l.Builtin("Promise").Get("reject"), l.Builtin("Promise"), failure.Value())
 	}
 	return promise
 }
 
 func (l *Loader) missingExport(specifier, name string) *sobek.Object {
-	return l.Error("SyntaxError", "", "The requested module '%s' does not provide an export named '%s'", specifier, name)
+	return l.NewError("SyntaxError", fmt.Sprintf("The requested module '%s' does not provide an export named '%s'", specifier, name))
 }
 
 func (l *Loader) importDynamically(referrer any, specifier sobek.Value, capability any) {
 	from := l.caller()
 	var m *module
 	// Loading waits a turn, so that a module can import one that imports it.
-	loaded := l.then(l.Call(l.Builtin("Promise.resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
+	loaded := l.then(engine.Call(l.Builtin("Promise").Get("resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
 		m = l.get(l.locate(specifier.String(), from, "import"), !from.installed())
 		return l.ToValue(l.evaluate(m))
 	})
@@ -164,14 +166,14 @@ func (l *Loader) requireESM(m *module) sobek.Value {
 		case sobek.PromiseStateRejected:
 			panic(promise.Result())
 		case sobek.PromiseStatePending:
-			panic(l.Error("Error", "ERR_REQUIRE_ASYNC_MODULE", "%s uses top-level await: load it with import", m.path))
+			panic(coded.Error(l.Realm, "Error", "ERR_REQUIRE_ASYNC_MODULE", "%s uses top-level await: load it with import", m.path))
 		}
 	}
 	return l.NamespaceObjectFor(m.record)
 }
 
 func (l *Loader) set(object *sobek.Object, name string, value any) {
-	realm.Check(object.Set(name, value))
+	engine.Must(object.Set(name, value))
 }
 
 // BuiltinOf names the built-in module whose namespace this is, if it is one.

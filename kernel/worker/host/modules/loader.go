@@ -18,7 +18,8 @@ import (
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/ast"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/host/realm"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 )
 
 const byteOrderMark = "\ufeff"
@@ -37,7 +38,7 @@ type Config struct {
 
 // A Loader holds the modules of one VM.
 type Loader struct {
-	realm.Realm
+	*engine.Realm
 	config   Config
 	cache    map[string]*module       // by real path, or by "node:" and the name
 	builtins map[*sobek.Object]string // the cache keys of built-ins, by namespace
@@ -54,7 +55,7 @@ type module struct {
 }
 
 // New makes a Loader, and has rt use it for import() and import.meta.
-func New(r realm.Realm, config Config) *Loader {
+func New(r *engine.Realm, config Config) *Loader {
 	l := &Loader{Realm: r, config: config, cache: map[string]*module{}, builtins: map[*sobek.Object]string{}}
 	r.SetImportModuleDynamically(l.importDynamically)
 	r.SetGetImportMetaProperties(l.importMeta)
@@ -113,11 +114,11 @@ func (l *Loader) locate(specifier string, from *module, condition string) string
 	case errors.Is(err, errNotExported):
 		code = "ERR_PACKAGE_PATH_NOT_EXPORTED"
 	case !errors.Is(err, errNotFound):
-		panic(l.GoError(err, "Cannot load module '%s'%s", specifier, importer))
+		panic(coded.From(l.Realm, err, "Cannot load module '%s'%s", specifier, importer))
 	case advice != "":
-		panic(l.Error("Error", code, "Module '%s'%s is not available in tabrepl: %s", specifier, importer, advice))
+		panic(coded.Error(l.Realm, "Error", code, "Module '%s'%s is not available in tabrepl: %s", specifier, importer, advice))
 	}
-	panic(l.Error("Error", code, "Cannot find module '%s' from %s%s: %v", specifier, dir, importer, err))
+	panic(coded.Error(l.Realm, "Error", code, "Cannot find module '%s' from %s%s: %v", specifier, dir, importer, err))
 }
 
 // get returns a module, parsed but perhaps not yet run. With fresh set, it is
@@ -136,7 +137,7 @@ func (l *Loader) get(path string, fresh bool) *module {
 	} else {
 		var err error
 		if m.source, m.modified, err = read(path); err != nil {
-			panic(l.GoError(err, "Cannot load module"))
+			panic(coded.From(l.Realm, err, "Cannot load module"))
 		}
 		m.record = l.compile(m)
 	}
@@ -176,7 +177,7 @@ func (l *Loader) compile(m *module) sobek.CyclicModuleRecord {
 			kinds[0], kinds[1] = kinds[1], kinds[0]
 		}
 	default:
-		panic(l.Error("TypeError", "ERR_UNKNOWN_FILE_EXTENSION",
+		panic(coded.Error(l.Realm, "TypeError", "ERR_UNKNOWN_FILE_EXTENSION",
 			"Cannot load %s: a module is a .js, .mjs, .cjs, .ts or .json file; read other files with node:fs", m.path))
 	}
 	var first error
@@ -193,7 +194,7 @@ func (l *Loader) compile(m *module) sobek.CyclicModuleRecord {
 }
 
 func (l *Loader) parseJSON(m *module) (value sobek.Value) {
-	if failure := l.Try(func() { value = l.Call(l.Builtin("JSON.parse"), nil, l.ToValue(m.source)) }); failure != nil {
+	if failure := l.Try(func() { value = engine.Call(l.Builtin("JSON").Get("parse"), nil, l.ToValue(m.source)) }); failure != nil {
 		panic(l.syntaxError(m, failure.Value().String()))
 	}
 	return value
@@ -204,7 +205,7 @@ func (l *Loader) syntaxError(m *module, message string) *sobek.Object {
 	if !strings.Contains(message, m.path) {
 		message = m.path + ": " + message
 	}
-	return l.Error("SyntaxError", "", "%s", message)
+	return l.NewError("SyntaxError", message)
 }
 
 // graph returns root and all that it loads, each with the modules that load it.

@@ -13,11 +13,18 @@ class Collator {
     const locale = getCanonicalLocales(locales).find((tag) => tag !== 'default' && tag !== 'und') ?? 'en-US'
     if (!LANGUAGES.test(locale)) throw unsupported(`Collation in the locale ${locale}`)
     const options = new Options('Collator', given)
-    options.refuseAllBut({ usage: 'sort', collation: 'default', caseFirst: 'false', ignorePunctuation: false })
-    const sensitivity = options.choice('sensitivity', 'base accent case variant') ?? 'variant'
-    const numeric = Boolean(options.raw('numeric'))
-    this.#options = { locale, usage: 'sort', sensitivity, ignorePunctuation: false, collation: 'default', numeric, caseFirst: 'false' }
-    const compare = go.collator(locale, sensitivity, numeric)
+    options.refuseAllBut({ usage: 'sort', collation: 'default' })
+    const settings = {
+      locale,
+      usage: 'sort',
+      sensitivity: options.choice('sensitivity', 'base accent case variant') ?? 'variant',
+      ignorePunctuation: Boolean(options.raw('ignorePunctuation')),
+      collation: 'default',
+      numeric: Boolean(options.raw('numeric')),
+      caseFirst: options.choice('caseFirst', 'upper lower false') ?? 'false',
+    }
+    const compare = go.collator(locale, settings.sensitivity, settings.numeric, settings.ignorePunctuation, settings.caseFirst === 'upper')
+    this.#options = settings
     this.#compare = (/** @type {unknown} */ a, /** @type {unknown} */ b) => compare(`${a}`, `${b}`)
   }
 

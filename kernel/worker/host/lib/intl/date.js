@@ -5,8 +5,7 @@ const { resolveZone, zoneName } = require('./zone.js')
 /**
  * @typedef {import('./locale.js').Part} Part
  * @typedef {import('./date_keys.js').Fields} Fields
- * @typedef {string | [type: string, detail: any]} Token literal text, or a field with its width or its list of names
- * @typedef {{tokens: Token[], resolved: Fields}} Pattern
+ * @typedef {{tokens: string[][], resolved: Fields}} Pattern each token is a type, and its text, width or list of names
  */
 
 const NUMERIC_DATE = { year: 'numeric', month: 'numeric', day: 'numeric' }
@@ -52,23 +51,23 @@ function withDefaults(fields, method) {
 
 /** @param {string} locale @param {Fields} fields @returns {Pattern} */
 function findPattern(locale, fields) {
-  const { patterns, glues, pool } = table(`dates/${locale}`)
-  const rowOf = (/** @type {Fields} */ some) => {
-    const key = keyOf(some)
-    return table('dateKeys').indexOf(key) / (key.length + 1)
-  }
-  /** @param {Fields} some @returns {Pattern | undefined} */
+  const dates = table(`dates/${locale}`)
+  dates.list ??= dates.rows.split('\n')
+  /** @param {Fields} some */
   const listed = (some) => {
-    const [tokens, resolved] = pool[patterns[rowOf(some)]] ?? []
-    return resolved === undefined ? undefined : { tokens: pool[tokens], resolved: pool[resolved] }
+    const key = keyOf(some)
+    const [template, changes, glue] = dates.list[table('dateKeys').indexOf(key) / (key.length + 1)]?.split('|') ?? []
+    return template && { template, resolved: { ...some, ...dates.pool[changes] }, glue: dates.pool[glue] }
   }
-  const whole = listed(fields)
-  if (whole) return whole
-  const [date, time] = [DATE_FIELDS, TIME_FIELDS].map((names) => listed(only(fields, names)))
-  const glue = pool[glues[rowOf(only(fields, DATE_FIELDS))]]
-  if (!date || !time || !glue || !fields.hour) throw unsupported(`The combination of ${JSON.stringify(fields)} in ${locale}`)
-  const tokens = `${glue}`.split(/(\{date\}|\{time\})/).flatMap((piece) => ({ '{date}': date.tokens, '{time}': time.tokens })[piece] ?? [piece])
-  return { tokens, resolved: { ...date.resolved, ...time.resolved } }
+  let found = listed(fields)
+  if (!found) {
+    const [date, time] = [DATE_FIELDS, TIME_FIELDS].map((names) => listed(only(fields, names)))
+    if (!date?.glue || !time || !fields.hour) throw unsupported(`The combination of ${JSON.stringify(fields)} in ${locale}`)
+    const template = date.glue.replace('{date}', date.template).replace('{time}', time.template)
+    found = { template, resolved: { ...date.resolved, ...time.resolved } }
+  }
+  const pieces = `${found.template}`.split(/(\{.*?\})/).filter(Boolean)
+  return { tokens: pieces.map((piece) => (piece[0] === '{' ? piece.slice(1, -1).split(':') : ['literal', piece])), resolved: found.resolved }
 }
 
 /** @type {(format: DateTimeFormat) => [locale: string, options: Fields]} */
@@ -114,7 +113,7 @@ class DateTimeFormat {
         return names[wall.getUTCHours()]
       case 'year': {
         const year = `${Math.max(wall.getUTCFullYear(), 1 - wall.getUTCFullYear())}`
-        return detail === 2 ? year.padStart(2, '0').slice(-2) : year
+        return detail === '2' ? year.padStart(2, '0').slice(-2) : year
       }
       case 'fractionalSecond':
         return `${wall.getUTCMilliseconds()}`.padStart(3, '0').slice(0, Number(this.#fields.fractionalSecondDigits))
@@ -135,15 +134,7 @@ class DateTimeFormat {
     const ms = new Date(Number(date)).getTime()
     const wall = new Date(ms + this.#zone.offsetAt(ms))
     if (Number.isNaN(wall.getTime())) throw new RangeError('Invalid time value')
-    /** @type {Part[]} */
-    const parts = []
-    for (const token of this.#pattern.tokens) {
-      const last = parts.at(-1)
-      if (typeof token !== 'string') parts.push({ type: token[0], value: this.#field(token[0], token[1], wall, ms) })
-      else if (last?.type === 'literal') last.value += token
-      else if (token) parts.push({ type: 'literal', value: token })
-    }
-    return parts
+    return this.#pattern.tokens.map(([type, detail]) => ({ type, value: type === 'literal' ? detail : this.#field(type, detail, wall, ms) }))
   }
 
   /** Bound, as the standard has it. V8 makes the narrow space before AM a plain one here, though not in the parts. */

@@ -15,6 +15,6 @@ const letters = {
 const keyOf = (fields) => [...DATE_FIELDS, ...TIME_FIELDS].map((name) => letters[`${fields[name]}`]).join('')
 
 /** @param {Fields} fields @param {string[]} names @returns {Fields} */
-const only = (fields, names) => Object.fromEntries(names.filter((name) => fields[name] !== undefined).map((name) => [name, fields[name]]))
+const only = (fields, names) => Object.fromEntries(names.filter((name) => (fields[name] ?? null) !== null).map((name) => [name, fields[name]]))
 
 module.exports = { DATE_FIELDS, TIME_FIELDS, keyOf, only }

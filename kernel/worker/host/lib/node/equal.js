@@ -38,7 +38,7 @@ function sameContent(a, b, equal) {
   if (a instanceof Set || a instanceof Map) return sameMembers(a, b, equal)
   if (a instanceof Error) return ['name', 'message', 'cause', 'errors'].every((key) => equal(Reflect.get(a, key), b[key]))
   if (a instanceof RegExp) return `${a}` === `${b}` && a.lastIndex === b.lastIndex
-  if (/^(Date|Number|String|Boolean)$/.test(kindOf(a))) return Object.is(a.valueOf(), b.valueOf())
+  if (/^(Date|Boxed)$/.test(kindOf(a))) return Object.is(a.valueOf(), b.valueOf())
   if (a[Symbol.toStringTag] === 'URL') return a.href === b.href
   if (/^(Headers|URLSearchParams|FormData)$/.test(a[Symbol.toStringTag])) return equal([...a], [...b])
   return true

@@ -29,6 +29,20 @@ const variables = Array.from(system.environment(), (variable) => {
   return [variable.slice(0, at), variable.slice(at + 1)]
 })
 
+const noted = new Set()
+
+/** The session has only the machine's variables. The user's code is told once that another may be the client's. */
+const env = new Proxy(Object.fromEntries(variables), {
+  get(known, name) {
+    if (typeof name === 'string' && /^[A-Z][A-Z\d_]*$/.test(name) && !(name in known) && !noted.has(name)) {
+      noted.add(name)
+      const advice = `a cell does not get its client's variables: use secret('${name}') or --param`
+      if (!`${new Error().stack}`.includes('node_modules')) worker.write(true, `process.env.${name} is undefined, since ${advice}\n`)
+    }
+    return Reflect.get(known, name)
+  },
+})
+
 const process = {
   title: 'tabrepl',
   argv: ['tabrepl'],
@@ -38,7 +52,7 @@ const process = {
   platform: system.os === 'windows' ? 'win32' : system.os,
   arch: { amd64: 'x64', 386: 'ia32' }[system.arch] ?? system.arch,
   pid: system.pid,
-  env: Object.fromEntries(variables),
+  env,
   stdout: output(false),
   stderr: output(true),
   cwd: () => system.cwd(),

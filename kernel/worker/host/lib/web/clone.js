@@ -20,7 +20,7 @@ function shell(value, copy) {
   if (kind === 'RegExp') return new RegExp(value.source, value.flags)
   if (kind === 'ArrayBuffer') return value.slice(0)
   if (kind === 'Error') return new (Reflect.get(errorClasses, value.name) ?? Error)(value.message)
-  if (kind === 'Number' || kind === 'String' || kind === 'Boolean' || value instanceof BigInt) return Object(value.valueOf())
+  if (kind === 'Boxed') return Object(value.valueOf())
   if (value instanceof Map) return new Map()
   if (value instanceof Set) return new Set()
   if (value instanceof File) return new File([value], value.name, value)
