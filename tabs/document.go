@@ -43,6 +43,7 @@ type Document struct {
 	frameID proto.FrameID
 	gone    chan struct{}
 	owners  sync.Map // child frame id → the Handle of its element
+	survey  survey
 }
 
 // Handle is an object in a document's isolated world. As an argument of Call it is that object.

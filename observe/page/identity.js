@@ -111,3 +111,11 @@ export function keepId(id) {
   const element = elementOf(id);
   if (element) reports[id - 1].name = reportedName(element);
 }
+
+/**
+ * @param {number} id
+ * @returns {string} the identifying text of its row, list item or card, as it was reported
+ */
+export function itemTextOf(id) {
+  return reports[id - 1].itemText;
+}

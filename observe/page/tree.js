@@ -5,10 +5,10 @@ const closedRoots = new WeakMap();
 
 /**
  * Registers closed shadow roots, which only the debugger can hand to us.
- * @param {...ShadowRoot} found
+ * @param {...(ShadowRoot | null)} found
  */
 export function adoptRoots(...found) {
-  for (const root of found) closedRoots.set(root.host, root);
+  for (const root of found) if (root) closedRoots.set(root.host, root);
 }
 
 /**

@@ -1,0 +1,355 @@
+package observe
+
+import (
+	"strconv"
+	"strings"
+)
+
+const (
+	beside = " · "
+	// maxIndent keeps the size of the text in step with the page, however deeply its regions nest.
+	maxIndent = 16
+	// A control that shows more text than this, other than its name, opens like a region.
+	maxShown = 120
+)
+
+// Document is a rendered observation.
+type Document struct {
+	// Page is the title and address. Beyond says how much lies outside the viewport.
+	Page, Beyond string
+	Lines        []Line
+}
+
+// Line is one line of an observation, and where it stands.
+type Line struct {
+	Text    string
+	Indent  int
+	Region  string // the innermost, as "form e4"
+	Heading string // the latest in that region
+}
+
+// Render writes a capture as text. See docs/observing.md for the format.
+func Render(c *Capture) *Document {
+	dropRepeatedLabels(c.Nodes)
+	w := &writer{}
+	w.nodes(c.Nodes)
+	w.endLine()
+	return newDocument(c, w.lines)
+}
+
+func newDocument(c *Capture, lines []Line) *Document {
+	for _, omitted := range c.Omissions() {
+		lines = append(lines, Line{Text: Note("%s", omitted)})
+	}
+	page := escapeURL(shorten(Sanitize(c.URL), 300))
+	if title := strings.Join(strings.Fields(Sanitize(c.Title)), " "); title != "" {
+		page = strings.ReplaceAll(escape(shorten(title, 200)), "·", `\·`) + beside + page
+	}
+	return &Document{Page: page, Beyond: c.Extent.String(), Lines: lines}
+}
+
+func (d *Document) header() string {
+	if d.Beyond == "" {
+		return d.Page
+	}
+	return d.Page + beside + d.Beyond
+}
+
+func (d *Document) String() string {
+	var text strings.Builder
+	text.WriteString(d.header())
+	for _, line := range d.Lines {
+		text.WriteByte('\n')
+		text.WriteString(strings.Repeat(" ", line.Indent))
+		text.WriteString(line.Text)
+	}
+	return text.String()
+}
+
+// writer lays nodes out in lines. Page text is escaped a whole run at a time, so that it cannot
+// build a ref or a bracket from several pieces.
+type writer struct {
+	lines []Line
+	at    Line            // where the next line stands
+	line  strings.Builder // the line so far
+	prose strings.Builder // page text that has yet to be escaped and added to it
+	gap   string          // owed before more on the same line
+	// marker starts the next line: that of a list item.
+	marker string
+	// oneLine is set inside a cell or a heading, where blocks cannot have lines of their own.
+	oneLine bool
+	inCell  bool
+	columns map[*Node]int // of cells, where spans above have moved them
+}
+
+func (w *writer) nodes(nodes Nodes) {
+	for _, n := range nodes {
+		switch n.Kind {
+		case kindText:
+			w.text(n.Text)
+		case kindControl:
+			w.control(n)
+		case kindImage:
+			w.ours("[img " + quote(n.Name) + "]")
+		case kindNote:
+			w.endLine()
+			w.ours(Note("%s", n.Text))
+			w.endLine()
+		case kindRegion:
+			w.region(n, n.Name)
+		case kindHeading:
+			w.heading(n)
+		case kindItem:
+			w.item(n)
+		case kindRow:
+			w.row(n)
+		default:
+			w.content(n)
+		}
+	}
+}
+
+func (w *writer) isBlank() bool { return w.line.Len() == 0 && w.prose.Len() == 0 }
+
+func (w *writer) text(text string) {
+	for text != "" {
+		end := strings.IndexAny(text, "\n\t")
+		if end < 0 {
+			end = len(text)
+		}
+		w.words(text[:end])
+		if end == len(text) {
+			return
+		}
+		if text[end] == '\n' {
+			w.endLine()
+		} else {
+			w.gap = beside
+		}
+		text = text[end+1:]
+	}
+}
+
+// words adds text with no line breaks. A run of spaces at the start of a line is the indent of code.
+func (w *writer) words(text string) {
+	trimmed := strings.TrimRight(text, " ")
+	spaceAfter := len(trimmed) < len(text)
+	if strings.HasPrefix(trimmed, " ") && (!strings.HasPrefix(trimmed, "  ") || w.oneLine || w.gap != "") {
+		trimmed = strings.TrimLeft(trimmed, " ")
+		w.space()
+	}
+	if trimmed != "" {
+		w.payGap()
+		w.prose.WriteString(trimmed)
+	}
+	if spaceAfter {
+		w.space()
+	}
+}
+
+func (w *writer) space() {
+	if w.gap == "" {
+		w.gap = " "
+	}
+}
+
+func (w *writer) payGap() {
+	if !w.isBlank() {
+		w.prose.WriteString(w.gap)
+	}
+	w.gap = ""
+}
+
+// ours adds text that is already safe.
+func (w *writer) ours(text string) {
+	if w.gap == beside && w.prose.Len() == 0 { // brackets part themselves
+		w.gap = " "
+	}
+	w.payGap()
+	w.flushProse()
+	w.line.WriteString(text)
+}
+
+func (w *writer) flushProse() {
+	if w.prose.Len() == 0 {
+		return
+	}
+	text := escape(w.prose.String())
+	w.prose.Reset()
+	if w.inCell {
+		text = strings.ReplaceAll(text, "|", `\|`)
+	} else if rest := strings.TrimLeft(text, " "); w.line.Len() == 0 && startsLikeStructure(rest) {
+		text = text[:len(text)-len(rest)] + `\` + rest
+	}
+	w.line.WriteString(text)
+}
+
+func startsLikeStructure(text string) bool {
+	return strings.HasPrefix(text, "|") || strings.HasPrefix(text, "#") && strings.HasPrefix(strings.TrimLeft(text, "#"), " ")
+}
+
+func (w *writer) endLine() {
+	if w.oneLine {
+		w.gap = beside
+		return
+	}
+	w.flushProse()
+	w.gap = ""
+	if w.line.Len() == 0 {
+		return
+	}
+	line := w.at
+	line.Text = w.marker + w.line.String()
+	if w.marker != "" {
+		line.Indent--
+	}
+	line.Indent = min(line.Indent, maxIndent)
+	w.lines, w.marker = append(w.lines, line), ""
+	w.line.Reset()
+}
+
+// onOneLine renders the content of a heading or cell.
+func (w *writer) onOneLine(n *Node) string {
+	inner := &writer{oneLine: true, inCell: w.inCell || n.Kind == kindCell || n.Kind == kindRow}
+	inner.content(n)
+	inner.flushProse()
+	return inner.line.String()
+}
+
+// content writes what a piece of structure holds: as a control, if it can itself be acted on.
+func (w *writer) content(n *Node) {
+	if n.ID != 0 && n.Kind != kindRow {
+		w.control(n)
+	} else {
+		w.nodes(n.Children)
+	}
+}
+
+func (w *writer) control(n *Node) {
+	shown := strings.Join(strings.Fields(n.Children.text()), " ")
+	name, shownGist := n.Name, gist(shown)
+	named := shownGist == "" || strings.Contains(gist(name), shownGist) || n.Value != nil && gist(*n.Value) == shownGist
+	holdsControls := n.Children.any(func(n *Node) bool { return n.ID != 0 })
+	if holdsControls || !named && len(shown) > maxShown {
+		if len(n.Children) > 0 && trimLabel(n.Children[0], name, false) {
+			w.region(n, name)
+		} else {
+			w.region(n, nameBeside(n))
+		}
+		return
+	}
+	var extra []string
+	if !named && strings.Contains(shownGist, gist(name)) {
+		name = shown
+	} else if !named {
+		extra = []string{"shows", quote(shown)}
+	}
+	if n.Role == "link" {
+		w.ours(linkLabel(n, name, extra...))
+		return
+	}
+	w.space()
+	w.ours(label(n, name, extra...))
+	w.space()
+}
+
+// nameBeside returns the name of a control that opens like a region, unless its content says as much.
+func nameBeside(n *Node) string {
+	if strings.Contains(gist(spoken(n.Children)), gist(n.Name)) {
+		return ""
+	}
+	return shorten(n.Name, maxShown)
+}
+
+func (w *writer) region(n *Node, name string) {
+	w.endLine()
+	if isTable(n) {
+		w.placeCells(n)
+	}
+	w.ours(label(n, name))
+	if w.oneLine {
+		w.space()
+		w.nodes(n.Children)
+		w.endLine()
+		return
+	}
+	w.endLine()
+	outer, first := w.at, len(w.lines)
+	w.at = Line{Indent: outer.Indent + 1, Region: n.Role + " " + n.Ref()}
+	w.nodes(n.Children)
+	w.endLine()
+	w.at = outer
+	if len(w.lines) > first {
+		w.lines[first-1].Text += ":"
+	}
+	if len(w.lines) == first+1 {
+		w.lines[first-1].Text += " " + w.lines[first].Text
+		w.lines = w.lines[:first]
+	}
+}
+
+func (w *writer) heading(n *Node) {
+	w.endLine()
+	if w.oneLine {
+		w.content(n)
+	} else if text := w.onOneLine(n); text != "" {
+		hashes := strings.Repeat("#", n.Level) + " "
+		w.ours(hashes + text)
+		w.endLine()
+		w.at.Heading = hashes + text
+	}
+	w.endLine()
+}
+
+func (w *writer) item(n *Node) {
+	w.endLine()
+	if !w.oneLine {
+		w.marker = "- "
+		if n.Level != 0 {
+			w.marker = strconv.Itoa(n.Level) + ". "
+		}
+	}
+	w.at.Indent++
+	w.content(n)
+	w.endLine()
+	w.at.Indent--
+	w.marker = ""
+}
+
+func (w *writer) placeCells(table *Node) {
+	if w.columns == nil {
+		w.columns = map[*Node]int{}
+	}
+	for _, row := range layOut(rowsOf(table)) {
+		for column, cell := range row {
+			if _, placed := w.columns[cell]; !placed {
+				w.columns[cell] = column
+			}
+		}
+	}
+}
+
+func (w *writer) row(n *Node) {
+	w.endLine()
+	var cells []string
+	for _, child := range n.Children {
+		text := w.onOneLine(&Node{Kind: kindCell, Children: Nodes{child}})
+		if text == "" && child.Kind != kindCell {
+			continue
+		}
+		for len(cells) < w.columns[child] { // under a span
+			cells = append(cells, "")
+		}
+		cells = append(cells, text)
+	}
+	var line strings.Builder
+	for _, cell := range cells {
+		line.WriteString(strings.TrimSuffix("| "+cell, " ") + " ")
+	}
+	line.WriteString("|")
+	if n.ID != 0 {
+		line.WriteString(" " + label(n, ""))
+	}
+	w.ours(line.String())
+	w.endLine()
+}

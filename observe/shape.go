@@ -1,0 +1,197 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Shape says which part of a capture to show.
+type Shape struct {
+	// Interactive keeps the controls, and the regions around them.
+	Interactive bool
+	// Depth folds the regions at this depth of nesting. 0 folds none.
+	Depth int
+}
+
+// Apply changes the capture to the shape, and puts open modals first.
+func (s Shape) Apply(c *Capture) {
+	nodes := prune(c.Nodes)
+	var modals Nodes
+	nodes = takeModals(nodes, &modals)
+	if s.Interactive {
+		modals, nodes = controlsOf(modals), controlsOf(nodes)
+	}
+	if len(modals) > 0 && nodes.any(hasContent) {
+		modals = append(modals, &Node{Kind: kindNote, Text: "the rest is behind the modal"})
+	}
+	c.Nodes = slices.Concat(modals, nodes)
+	if s.Interactive {
+		keepNeededItems(c.Nodes)
+	}
+	if s.Depth > 0 {
+		fold(c.Nodes, s.Depth)
+	}
+}
+
+// prune drops the structure that holds nothing. Empty cells stay, to keep the columns.
+func prune(nodes Nodes) Nodes {
+	return slices.DeleteFunc(nodes, func(n *Node) bool {
+		n.Children = prune(n.Children)
+		if n.Kind == kindText || n.Kind == kindCell || hasContent(n) {
+			return false
+		}
+		return !n.Children.any(func(n *Node) bool { return hasContent(n) || n.ID != 0 })
+	})
+}
+
+// hasContent reports whether the node says something even with no children.
+func hasContent(n *Node) bool {
+	switch n.Kind {
+	case kindText:
+		return strings.TrimSpace(n.Text) != ""
+	case kindRegion:
+		return n.Modal || n.Frame != nil || n.Extent != nil || n.States != nil && n.States.Busy
+	}
+	return n.Kind == kindControl || n.Kind == kindImage || n.Kind == kindNote
+}
+
+// takeModals moves modals to the list, the last opened first. One inside a frame blocks only that frame.
+func takeModals(nodes Nodes, modals *Nodes) Nodes {
+	return slices.DeleteFunc(nodes, func(n *Node) bool {
+		if n.Modal {
+			*modals = slices.Insert(*modals, 0, n)
+		}
+		if n.Frame == nil {
+			n.Children = takeModals(n.Children, modals)
+			return n.Modal
+		}
+		var own Nodes
+		rest := takeModals(n.Children, &own)
+		n.Children = append(own, rest...)
+		return false
+	})
+}
+
+// controlsOf keeps the controls, each on a line of its own, inside their regions.
+func controlsOf(nodes Nodes) (kept Nodes) {
+	for _, n := range nodes {
+		inner := controlsOf(n.Children)
+		switch {
+		case n.Kind == kindNote:
+			kept = append(kept, n)
+		case n.ID == 0:
+			kept = append(kept, inner...)
+		case n.Kind != kindRegion:
+			n.Kind, n.Children = kindControl, nil
+			kept = append(append(kept, n, textNode("\n")), inner...)
+		case len(inner) > 0 || n.Modal || n.Extent != nil && n.Frame == nil:
+			n.Children = inner
+			kept = append(kept, n)
+		}
+	}
+	return kept
+}
+
+// keepNeededItems keeps the text of a control's row only where other controls have its name.
+func keepNeededItems(nodes Nodes) {
+	count := map[[2]string]int{}
+	for n := range nodes.All() {
+		count[[2]string{n.Role, n.Name}]++
+	}
+	for n := range nodes.All() {
+		if count[[2]string{n.Role, n.Name}] == 1 && n.Name != "" || n.Kind != kindControl || n.Item == n.Name {
+			n.Item = ""
+		}
+	}
+}
+
+func fold(nodes Nodes, depth int) {
+	for _, n := range nodes {
+		switch {
+		case n.Kind != kindRegion:
+			fold(n.Children, depth)
+		case depth > 1:
+			fold(n.Children, depth-1)
+		default:
+			n.folded, n.Children = summarize(n.Children), nil
+		}
+	}
+}
+
+func summarize(nodes Nodes) string {
+	controls, words := 0, 0
+	for n := range nodes.All() {
+		words += len(strings.Fields(n.Text))
+		if n.Kind == kindControl {
+			controls++
+		}
+	}
+	if words == 0 {
+		return "folded: " + counted(float64(controls), "control")
+	}
+	return "folded: " + counted(float64(controls), "control") + ", " + counted(float64(words), "word")
+}
+
+// counted writes a number and its noun, which is given in the singular.
+func counted(number float64, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%.10g %ss", number, noun)
+}
+
+// dropRepeatedLabels removes text that only repeats the name of the control or region beside it.
+func dropRepeatedLabels(nodes Nodes) {
+	for i, n := range nodes {
+		dropRepeatedLabels(n.Children)
+		if n.Name == "" || n.ID == 0 {
+			continue
+		}
+		if n.Kind == kindRegion && len(n.Children) > 0 {
+			trimLabel(n.Children[0], n.Name, false)
+		}
+		if n.Kind != kindControl || n.Role == "link" || n.Role == "button" && n.Type == "" || n.Affordance != "" {
+			continue
+		}
+		before := i > 0 && trimLabel(nodes[i-1], n.Name, true)
+		if !before && i+1 < len(nodes) && n.States != nil && n.States.Checked != nil {
+			trimLabel(nodes[i+1], n.Name, false)
+		}
+	}
+}
+
+// trimLabel removes the label if it is all of the first or last line of a text node.
+func trimLabel(n *Node, label string, last bool) bool {
+	text := strings.TrimSpace(n.Text)
+	start, end := 0, len(text)
+	if last {
+		start = strings.LastIndexAny(text, "\n\t") + 1
+	} else if i := strings.IndexAny(text, "\n\t"); i >= 0 {
+		end = i
+	}
+	if strings.TrimSpace(text[start:end]) != label {
+		return false
+	}
+	offset := strings.Index(n.Text, text)
+	if last {
+		n.Text = n.Text[:offset+start]
+		if start == 0 && n.Text == "" {
+			n.Text = " "
+		}
+	} else {
+		n.Text = n.Text[offset+end:]
+	}
+	return true
+}
+
+// gist is text without its spacing, punctuation or letter case, for telling whether one says what another does.
+func gist(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
