@@ -17,8 +17,10 @@ type activity struct {
 	opened      []*Tab
 	download    *Download
 	dialog      *Dialog
-	answer      *DialogAnswer // for a confirm or prompt, if the call has one
-	traversing  bool          // the call is a step in history
+	answer      *DialogAnswer    // for a confirm or prompt, if the call has one
+	signals     map[int64]signal // by the token of the action
+	chooser     *page.EventFileChooserOpened
+	traversing  bool // the call is a step in history
 }
 
 // navigation is the progress of one frame. A page first requests it, then the browser starts it,
@@ -66,7 +68,7 @@ type Download struct {
 
 // watch starts an activity. The caller must pass it to unwatch.
 func (t *Tab) watch() *activity {
-	a := &activity{navigations: map[*Frame]*navigation{}}
+	a := &activity{navigations: map[*Frame]*navigation{}, signals: map[int64]signal{}}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.activities = append(t.activities, a)
@@ -100,6 +102,9 @@ func (t *Tab) trackActivity(s *cdp.Session) {
 	})
 	handle(t, s, page.WindowOpen, func(e *page.EventWindowOpen) {
 		t.eachActivity(func(a *activity) { a.popupURLs = append(a.popupURLs, e.URL) })
+	})
+	handle(t, s, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
+		t.eachActivity(func(a *activity) { a.chooser = e })
 	})
 	// Unlike the Browser event, this one comes without our changing where an attached browser saves files.
 	downloadWillBegin := proto.Event[browser.EventDownloadWillBegin]{Method: "Page.downloadWillBegin"}

@@ -210,6 +210,9 @@ func (d *Document) callBrief(ctx context.Context, function string, result any, a
 	return d.receive(ctx, function, sent, result)
 }
 
+// post calls a function without waiting, even if the tab is not Ready: the page gets to it when it can.
+func (d *Document) post(function string, args ...any) { _, _ = d.send(function, false, args) }
+
 // Handle is Call for a function that returns an object, such as an element. Null gives "".
 // The object lives until its document goes, or until Release.
 func (d *Document) Handle(ctx context.Context, function string, args ...any) (Handle, error) {

@@ -68,7 +68,8 @@ func (t *Tab) askUnlessLeaving(ctx context.Context, a *activity, d *Document, fu
 
 // isEffect reports whether an error that came after input is the page's response to that input.
 func isEffect(err error) bool {
-	return errors.Is(err, ErrDocumentGone) || protocol.HasCode(err, protocol.CodeDialogOpen) || protocol.HasCode(err, protocol.CodeTabClosed)
+	return errors.Is(err, ErrDocumentGone) || errors.Is(err, errLeaving) ||
+		protocol.HasCode(err, protocol.CodeDialogOpen) || protocol.HasCode(err, protocol.CodeTabClosed)
 }
 
 // effectsAfter is effects for input that has no outcome of its own to read.

@@ -2,12 +2,15 @@ package tabs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-json-experiment/json"
@@ -45,8 +48,12 @@ func (s *Script) Decode(v schema.Value) error {
 
 // EvaluateOptions say where a script runs, and with what.
 type EvaluateOptions struct {
-	Arg       schema.JSON `json:"arg,omitzero" doc:"strict JSON: the function's argument, or its second after a target"`
-	TimeoutMs *Millis     `json:"timeoutMs,omitzero" doc:"default: the cell's deadline, and 5000 for a page that answers nothing"`
+	Arg       schema.JSON  `json:"arg,omitzero" doc:"strict JSON: the function's argument, or its second after a target"`
+	Target    *Target      `json:"target,omitzero" doc:"an element, passed as the first argument; the script runs in its frame"`
+	Frame     *FrameTarget `json:"frame,omitzero"`
+	TimeoutMs *Millis      `json:"timeoutMs,omitzero" doc:"default: the cell's deadline, and 5000 for a page that answers nothing"`
+
+	Sent func() `json:"-"` // called once the script is on its way
 }
 
 // place is where a script runs: in a main world, on one of its elements if that is set.
@@ -54,6 +61,7 @@ type place struct {
 	world
 	frame   *Frame
 	element runtime.RemoteObjectID
+	sent    func()
 }
 
 var errEvaluateTimeout = errors.New("evaluate timeout")
@@ -68,7 +76,10 @@ func (t *Tab) Evaluate(ctx context.Context, script Script, o EvaluateOptions) (j
 		if err != nil {
 			return nil, err
 		}
+		at.sent = o.Sent
+		t.endRenaming()
 		value, err := t.evaluateWithin(ctx, at, script, o)
+		at.release()
 		if !errors.Is(err, errNeverRan) {
 			return value, err
 		}
@@ -78,8 +89,53 @@ func (t *Tab) Evaluate(ctx context.Context, script Script, o EvaluateOptions) (j
 	}
 }
 
-func (t *Tab) placeFor(ctx context.Context, _ EvaluateOptions) (place, error) {
-	return t.main.mainWorld(ctx)
+func (t *Tab) placeFor(ctx context.Context, o EvaluateOptions) (at place, err error) {
+	if o.Target == nil && o.Frame == nil {
+		return t.main.mainWorld(ctx)
+	}
+	err = t.retry(ctx, o.TimeoutMs.Or(actionTimeout), func(time.Duration) (err error) {
+		if o.Target != nil {
+			target := *o.Target
+			target.Frame = cmp.Or(target.Frame, o.Frame)
+			at, err = t.placeOf(ctx, target)
+			return err
+		}
+		f, err := t.frameFor(ctx, o.Frame)
+		if err == nil {
+			at, err = f.mainWorld(ctx)
+		}
+		return err
+	})
+	return at, err
+}
+
+// placeOf carries an element from our world to the page's, by its backend id.
+func (t *Tab) placeOf(ctx context.Context, target Target) (place, error) {
+	element, _, err := t.resolveNow(ctx, target)
+	if err != nil {
+		return place{}, err
+	}
+	node, err := element.backendID(ctx)
+	f := element.doc.Frame()
+	if err != nil || f == nil {
+		return place{}, cmp.Or(err, ErrDocumentGone)
+	}
+	at, err := f.mainWorld(ctx)
+	if err != nil {
+		return place{}, err
+	}
+	res, err := call(ctx, t, at.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: at.id})
+	if err != nil {
+		return place{}, err
+	}
+	at.element = res.Object.ObjectID
+	return at, nil
+}
+
+func (p place) release() {
+	if p.element != "" {
+		cdp.Send(p.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: p.element})
+	}
 }
 
 func (t *Tab) evaluateWithin(ctx context.Context, at place, script Script, o EvaluateOptions) (jsontext.Value, error) {
@@ -218,6 +274,9 @@ func (t *Tab) runCommand(ctx context.Context, at place, method string, params an
 	}
 	var res runtime.CallFunctionOnResult
 	sent := at.session.Send(method, params)
+	if at.sent != nil {
+		at.sent()
+	}
 	err := t.awaitIn(ctx, gone, sent, &res)
 	if errors.Is(err, ErrDocumentGone) {
 		// A call that Chrome held back during the navigation is refused just after the commit.

@@ -19,6 +19,9 @@ var (
 	site        *testsite.Site
 )
 
+// patient is the limit for what must happen, however loaded the machine is.
+const patient = 20 * time.Second
+
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "tabrepl-tabs-")
 	if err != nil {

@@ -47,8 +47,9 @@ func (m *Millis) Or(fallback time.Duration) time.Duration {
 
 // NavigateOptions say when a navigation is over.
 type NavigateOptions struct {
-	WaitUntil string  `json:"waitUntil,omitzero" enum:"commit,domcontentloaded,load,networkidle" doc:"default domcontentloaded"`
-	TimeoutMs *Millis `json:"timeoutMs,omitzero" doc:"default 15000"`
+	WaitUntil string     `json:"waitUntil,omitzero" enum:"commit,domcontentloaded,load,networkidle" doc:"default domcontentloaded"`
+	Ready     *Condition `json:"ready,omitzero" doc:"then wait for this, as expect does"`
+	TimeoutMs *Millis    `json:"timeoutMs,omitzero" doc:"default 15000"`
 }
 
 // Navigation is where a tab is after a navigation.
@@ -175,6 +176,7 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	limit := o.TimeoutMs.Or(max(navigationTimeout, t.browser.options.MinPatience))
 	limited, cancel := context.WithTimeoutCause(WithPatience(ctx, 2*limit), limit, errNavigationTimeout)
 	defer cancel()
+	deadline, _ := limited.Deadline()
 	t.endSpinningScript()
 	if !isClosed(t.started.Done()) {
 		// A navigation that overtakes the set-up is not reported.
@@ -208,6 +210,12 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 		return Navigation{}, touched(t.abandon(err, n, url, awaited, limit))
 	case n.errorPage && n.status == 0, n.dropped && result.Download == nil && n.status != 204 && n.status != 205:
 		return Navigation{}, navigationError(url, n.failure)
+	}
+	if o.Ready != nil {
+		if err := t.Expect(ctx, *o.Ready, time.Until(deadline)); err != nil {
+			return Navigation{}, touched(err)
+		}
+		result.URL = t.URL()
 	}
 	if result.Title, err = t.Title(ctx); err != nil {
 		result.Title = t.Describe(ctx).Title // we arrived, whatever the page did next

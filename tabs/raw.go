@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -29,6 +30,7 @@ func (t *Tab) Send(ctx context.Context, method string, params jsontext.Value) (j
 	if err := t.Ready(ctx); err != nil {
 		return nil, err
 	}
+	t.beforeRaw(method, params)
 	var result jsontext.Value
 	sent := t.session.Send(method, rawParams(params))
 	err := t.await(WithPatience(ctx, rawPatience), sent, &result)
@@ -36,6 +38,20 @@ func (t *Tab) Send(ctx context.Context, method string, params jsontext.Value) (j
 		err = sent.Result(nil) // Chrome's own words
 	}
 	return result, rawError(err)
+}
+
+// beforeRaw keeps our own state true to a command that bypasses it.
+func (t *Tab) beforeRaw(method string, params jsontext.Value) {
+	t.endRenaming()
+	if method != input.CommandDispatchMouseEvent {
+		return
+	}
+	var event input.DispatchMouseEventParams
+	_ = cdp.Unmarshal(params, &event) // Chrome reports what is wrong with them
+	t.input.forgetPosition()
+	if event.Type == "mousePressed" {
+		t.highlightAt(point{event.X, event.Y})
+	}
 }
 
 // Send runs any CDP command on the browser, or on the session with this id.

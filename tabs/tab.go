@@ -29,6 +29,8 @@ type Tab struct {
 	started *cdp.Pending // the last command of the page's set-up
 	claimed atomic.Bool  // it is the user's tab, not one that we opened
 
+	input inputState
+
 	mu         sync.Mutex
 	changed    chan struct{} // closed and replaced at every change of the fields below
 	sessions   []Attachment
@@ -39,6 +41,7 @@ type Tab struct {
 	activities []*activity
 	traffic    traffic
 	dialog     *Dialog
+	renaming   *Document // where our last action may still be renaming its element
 	crashedAt  time.Time // zero unless the page has crashed
 }
 
@@ -82,6 +85,7 @@ func (t *Tab) setUp(s *cdp.Session, kind string) *cdp.Pending {
 		t.trackActivity(s)
 		t.trackTraffic(s)
 		t.trackDialogs(s)
+		t.trackSignals(s)
 		t.trackWorlds(s)
 		cdp.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	}

@@ -250,14 +250,20 @@ func (t *Tab) StuckReason(ctx context.Context) protocol.Code {
 	if err := t.Ready(ctx); err != nil {
 		return protocol.AsError(err).Code
 	}
-	p := t.probe(t.session)
-	select {
-	case <-p.Done():
-	case <-ctx.Done():
-	case <-time.After(2*probeInterval - time.Since(p.since)):
-		if !t.awaitsServer(t.session) {
-			return protocol.CodeTabUnresponsive
-		}
+	if !t.answersWithin(ctx, t.session, 2*probeInterval) && !t.awaitsServer(t.session) {
+		return protocol.CodeTabUnresponsive
 	}
 	return ""
+}
+
+// answersWithin probes a session. One that has already been silent for that long is not waited for.
+func (t *Tab) answersWithin(ctx context.Context, s *cdp.Session, limit time.Duration) bool {
+	p := t.probe(s)
+	select {
+	case <-p.Done():
+		return true
+	case <-ctx.Done():
+	case <-time.After(limit - time.Since(p.since)):
+	}
+	return false
 }

@@ -111,7 +111,7 @@ func waitForEvent[S eventSource](ctx context.Context, c *Call, source S, name ev
 			if o.Predicate == nil {
 				return event, nil
 			}
-			if wanted, err := o.Predicate.Invoke(ctx, event); err != nil || isTruthy(wanted) {
+			if wanted, err := o.Predicate.Invoke(ctx, event); err != nil || tabs.IsTruthy(wanted) {
 				return event, err
 			}
 		case <-expired:
@@ -121,11 +121,6 @@ func waitForEvent[S eventSource](ctx context.Context, c *Call, source S, name ev
 			return nil, context.Cause(ctx)
 		}
 	}
-}
-
-func isTruthy(v schema.Value) bool {
-	raw := string(v.Raw)
-	return !v.IsNullish() && raw != "false" && raw != "0" && raw != `""`
 }
 
 func sessionEnded(s *cdp.Session) error {

@@ -132,7 +132,8 @@ func closeTab(ctx context.Context, c *Call) error {
 	return c.did("close tab "+t.Name(), t.Close(ctx))
 }
 
-func evaluate(ctx context.Context, t *tabs.Tab, script tabs.Script, o tabs.EvaluateOptions) (jsontext.Value, error) {
+func evaluate(ctx context.Context, c *Call, t *tabs.Tab, script tabs.Script, o tabs.EvaluateOptions) (jsontext.Value, error) {
+	o.Sent = c.Yield // its promise may wait for the next call
 	return t.Evaluate(ctx, script, o)
 }
 

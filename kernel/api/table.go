@@ -26,6 +26,8 @@ func groups() [][]method {
 	return [][]method{
 		browserMethods(),
 		tabMethods(),
+		actMethods(),
+		inputMethods(),
 		cdpMethods(),
 		globalMethods(),
 		fileMethods(),

@@ -145,6 +145,7 @@ func (c *cell) runIn(w *worker) protocol.Result {
 func (c *cell) abort(w *worker, done <-chan *protocol.FromWorker) protocol.Result {
 	cause := protocol.AsError(context.Cause(c.ctx))
 	inFlight := w.cancelCalls(c.Number, cause)
+	c.ReleaseInput()
 	go w.send(protocol.ToWorker{Interrupt: &protocol.Interrupt{Cell: c.Number, Cause: cause}})
 	failure := *cause
 	if answer := w.await(done, answerWait); answer == nil {

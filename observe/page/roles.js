@@ -59,6 +59,20 @@ export function roleOf(element) {
   return implicitRole(element);
 }
 
+/** The tags whose role depends on more than the tag. */
+const variableTags = pairs(`link:a,area button:input,summary checkbox:input radio:input slider:input spinbutton:input
+  searchbox:input combobox:input,select listbox:select textbox:input,body,[contenteditable] img:img,svg region:section
+  banner:header contentinfo:footer cell:td gridcell:td columnheader:th rowheader:th`);
+
+/**
+ * @param {string} role
+ * @returns {string} a selector for every element that may have the role
+ */
+export function selectorForRole(role) {
+  const tags = [...tagRoles].filter(([, tagRole]) => tagRole === role).map(([tag]) => tag);
+  return ['[role]', ...tags, variableTags.get(role) ?? []].flat().join();
+}
+
 /** @param {Element} element */
 function implicitRole(element) {
   const tag = element.localName;

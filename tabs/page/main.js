@@ -1,7 +1,30 @@
 // The entry of the script that runs in each document's isolated world. Go calls these exports.
 
+export { elementOf } from '../../observe/page/identity.js';
 export * from '../../observe/page/index.js';
-export { afterInput } from './timing.js';
+export { aimThrough } from './aim.js';
+export { findOption, readChoice } from './choices.js';
+export { inspect } from './expect.js';
+export { takeDragStart } from './guard.js';
+export { highlightAt } from './highlight.js';
+export {
+  actedElement,
+  afterInput,
+  confirmPoint,
+  endRenaming,
+  finish,
+  guardOwner,
+  read as readOutcome,
+  readDrop,
+  scrollNow,
+  setDirectly,
+  standDown,
+  wasEntered,
+  watchDrop,
+} from './outcome.js';
+export { prepare } from './prepare.js';
+export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js';
+export { afterFrames, afterScrolling, watchForChange } from './timing.js';
 
 /** @returns {string} */
 export const title = () => document.title;

@@ -1,2 +1,83 @@
-/** @returns {boolean} */
-export const afterInput = () => false;
+// Waiting inside the page, and waking Go when the page changes.
+
+import { rootsIn } from '../../observe/page/tree.js';
+
+/** Frames may never come in a hidden document. */
+const frameLimit = 50;
+const watchLimit = 1000;
+const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle'];
+
+/** @returns {boolean} whether this is a sandbox without scripts, where no listener or timer of ours runs either */
+export function isScriptless() {
+  let heard = false;
+  const target = new EventTarget();
+  target.addEventListener('test', () => {
+    heard = true;
+  });
+  target.dispatchEvent(new Event('test'));
+  return !heard;
+}
+
+/**
+ * Resolves after the timers that the page has set with no delay.
+ * @returns {Promise<unknown> | undefined}
+ */
+export function nextTask() {
+  return isScriptless() ? undefined : new Promise((resolve) => setTimeout(resolve));
+}
+
+/** @returns {Promise<unknown> | undefined} */
+export function nextFrame() {
+  if (isScriptless()) return;
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, frameLimit);
+  });
+}
+
+/** Resolves once a whole frame has been rendered. */
+export async function afterFrames() {
+  await nextFrame();
+  await nextFrame();
+}
+
+/** Resolves once nothing has scrolled for a whole frame. */
+export async function afterScrolling() {
+  let moving = true;
+  const note = () => {
+    moving = true;
+  };
+  addEventListener('scroll', note, true);
+  for (const end = performance.now() + watchLimit; moving && performance.now() < end; await afterFrames()) moving = false;
+  removeEventListener('scroll', note, true);
+}
+
+/**
+ * Tells Go something at once. Unlike a reply, it gets through when the page then opens a dialog or navigates.
+ * @param {object} message
+ */
+export function signal(message) {
+  /** @type {{tabreplSignal?: (payload: string) => void}} */ (globalThis).tabreplSignal?.(JSON.stringify(message));
+}
+
+/** @type {(() => void) | undefined} */
+let stopWatching;
+
+/** Signals the next change of the page, once. */
+export function watchForChange() {
+  if (stopWatching) return;
+  const changed = () => {
+    stopWatching?.();
+    signal({});
+  };
+  const observer = new MutationObserver(changed);
+  for (const root of rootsIn()) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  for (const type of quietChanges) addEventListener(type, changed, true);
+  const timer = setTimeout(changed, watchLimit);
+  stopWatching = () => {
+    stopWatching = undefined;
+    observer.disconnect();
+    clearTimeout(timer);
+    for (const type of quietChanges) removeEventListener(type, changed, true);
+  };
+}

@@ -72,8 +72,8 @@ func locked[T any](t *Tab, field *T) T {
 }
 
 // handle runs fn for each such event as one update of the tab.
-func handle[E any](t *Tab, s *cdp.Session, event proto.Event[E], fn func(*E)) {
-	cdp.On(s, event, func(e *E) { t.update(func() { fn(e) }) })
+func handle[E any](t *Tab, s *cdp.Session, event proto.Event[E], fn func(*E)) (cancel func()) {
+	return cdp.On(s, event, func(e *E) { t.update(func() { fn(e) }) })
 }
 
 // trackFrames keeps the frame tree in step with one session.

@@ -1,0 +1,236 @@
+package tabs
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// run is one action in progress. Each goes in four steps:
+//
+//  1. prepare, until it succeeds: the page finds the element, checks it, and sets a guard (page/prepare.js).
+//  2. Real input is sent. The guard tests the first event, and swallows all of them on a miss, after
+//     which we prepare again.
+//  3. finish: the page says where the input went, and what the element now holds (page/outcome.js).
+//  4. effects: we wait for whatever the page has announced, such as a navigation.
+type run struct {
+	Action
+	tab       *Tab
+	activity  *activity
+	deadline  time.Time
+	modifiers []key
+	result    ActResult
+
+	doc         *Document // of the element that was last prepared
+	guards      []*Document
+	touched     bool // input has reached the page
+	downloading bool
+}
+
+// Act does an action and reads its outcome back. An error says whether the page was touched.
+func (t *Tab) Act(ctx context.Context, action Action) (ActResult, error) {
+	v, err := action.verb()
+	if err != nil {
+		return ActResult{}, err
+	}
+	modifiers, err := parseModifiers(action.Modifiers)
+	if err != nil {
+		return ActResult{}, err
+	}
+	if action.TimeoutMs != nil {
+		ctx = WithPatience(ctx, action.TimeoutMs.Or(0))
+	}
+	r := &run{Action: action, tab: t, modifiers: modifiers, result: ActResult{Action: action.Action}}
+	r.deadline = time.Now().Add(action.TimeoutMs.Or(actionTimeout))
+	err = r.perform(ctx, v.do)
+	if r.touched {
+		err = touched(err)
+	}
+	return r.result, err
+}
+
+func (r *run) perform(ctx context.Context, do func(*run, context.Context) error) error {
+	t := r.tab
+	r.activity = t.watch()
+	defer t.unwatch(r.activity)
+	t.update(func() { r.activity.answer = r.Dialog })
+	t.forgetResponses()
+
+	err := r.withInput(ctx, do)
+	if err != nil && (!r.touched || !isEffect(err)) {
+		if errors.Is(err, ErrDocumentGone) {
+			return staleError(r.Target.String(), "its page has been left or reloaded")
+		}
+		return err
+	}
+	if r.result.Effects, err = r.effects(ctx); err != nil || r.Until == nil {
+		return err
+	}
+	limit := actionTimeout
+	if r.result.Navigated {
+		limit = navigationTimeout
+	}
+	if err := t.Expect(ctx, *r.Until, r.TimeoutMs.Or(limit)); err != nil {
+		return err
+	}
+	r.result.Effects, err = r.effects(ctx) // more may have come meanwhile
+	return err
+}
+
+// withInput runs the action with the tab's mouse and keyboard to itself, and lets go of them after.
+func (r *run) withInput(ctx context.Context, do func(*run, context.Context) error) error {
+	input := &r.tab.input
+	input.mu.Lock()
+	defer input.mu.Unlock()
+	defer r.tab.releaseAllBut(input.held())
+	defer r.standDown()
+	return do(r, ctx)
+}
+
+func (r *run) effects(ctx context.Context) (Effects, error) {
+	f := r.tab.main
+	if r.doc != nil && r.doc.Frame() != nil {
+		f = r.doc.Frame()
+	}
+	return r.tab.effects(ctx, r.activity, f, r.downloading)
+}
+
+// retry is Tab.retry, for the time that the action has left.
+func (r *run) retry(ctx context.Context, attempt func(waited time.Duration) error) error {
+	return r.tab.retry(ctx, time.Until(r.deadline), func(waited time.Duration) error {
+		r.standDown()
+		return attempt(waited)
+	})
+}
+
+// standDown ends the guards that are still up, which would otherwise judge a person's input.
+func (r *run) standDown() {
+	for _, d := range r.guards {
+		d.post("standDown")
+	}
+	r.guards = nil
+}
+
+// outcome is what became of input (finish in page/outcome.js).
+type outcome struct {
+	Verdict     string          `json:"verdict"` // hit, miss, slipped, or empty if the document saw none of it
+	Other       *described      `json:"other"`
+	Delivered   bool            `json:"delivered"` // some of it reached the page before a miss
+	Downloading bool            `json:"downloading"`
+	Value       string          `json:"value"`
+	Password    bool            `json:"password"`
+	Checked     []string        `json:"checked"` // of the element, and of what has replaced it
+	Labels      []string        `json:"labels"`
+	Holds       bool            `json:"holds"`
+	Scroll      *ScrollPosition `json:"scroll"`
+
+	unread   bool // the page is leaving or shows a dialog, so only the verdict is known
+	hasValue bool
+}
+
+// finish reads the outcome of input that was sent with the result sendErr.
+func (r *run) finish(ctx context.Context, p *prepared, sendErr error, function string, args ...any) (outcome, error) {
+	t := r.tab
+	var out outcome
+	read, err := false, sendErr
+	if err == nil {
+		read, err = t.askAfter(ctx, r.activity, p.doc, function, &out, args...)
+	}
+	if err != nil && !isEffect(err) {
+		return out, touched(err)
+	}
+	r.guards = r.guards[1:] // the first is the element's own, which finish ends
+	t.mu.Lock()
+	t.renaming = p.doc
+	t.mu.Unlock()
+	if read {
+		r.downloading = r.downloading || out.Downloading
+		out.hasValue = true
+		return out, nil
+	}
+	p.doc.post("finish")
+	out.unread = true
+	if function == "finish" && !p.Unguarded {
+		last := r.awaitSignal(ctx, p.token)
+		if out.Verdict = last.Verdict; last.Value != nil {
+			out.Value, out.hasValue = *last.Value, true
+		}
+	}
+	return out, nil
+}
+
+// finishUnjudged is finish for an action that has sent nothing for a guard to judge.
+func (r *run) finishUnjudged(ctx context.Context, p *prepared) error {
+	p.Unguarded = true
+	_, err := r.finish(ctx, p, nil, "finish")
+	return err
+}
+
+// awaitSignal waits for a guard's verdict. A dialog's or a closing tab's event can overtake it, so
+// unlike other waits this one outlasts those.
+func (r *run) awaitSignal(ctx context.Context, token int64) signal {
+	t := r.tab
+	for limit := time.After(startGrace); ; {
+		t.mu.Lock()
+		last, changed := r.activity.signals[token], t.changed
+		t.mu.Unlock()
+		if last.Verdict != "" {
+			return last
+		}
+		select {
+		case <-changed:
+		case <-t.session.Done():
+			return signal{Verdict: "hit"} // a page closes itself in answer to input, and its last words may be lost
+		case <-limit:
+			return last
+		case <-ctx.Done():
+			return last
+		}
+	}
+}
+
+// readUntil reads the element again until holds, as a page may take a while to show its new state.
+// It reports whether the outcome is acceptable, which one that cannot be read is.
+func (r *run) readUntil(ctx context.Context, p *prepared, out *outcome, limit time.Duration, holds func() bool) (bool, error) {
+	for deadline := time.Now().Add(limit); !out.unread && !holds(); {
+		if time.Now().After(deadline) {
+			return false, nil
+		}
+		if err := r.tab.sleep(ctx, retryInterval); err != nil && !isEffect(err) {
+			return false, err
+		}
+		read, err := r.tab.askAfter(ctx, r.activity, p.doc, "readOutcome", out)
+		if err != nil {
+			return false, err
+		}
+		out.unread = !read
+	}
+	return true, nil
+}
+
+// lost is the error for input that the element's document never saw.
+func (r *run) lost(ctx context.Context, p *prepared) error {
+	r.touched = true
+	if err := r.tab.Ready(ctx); err != nil {
+		// Not wrapped: as an effect it would pass for success.
+		return fail(protocol.CodeCovered, protocol.AsError(err).Hint, "the input did not reach %s: %v", p.name(), err)
+	}
+	if p.doc.Gone() {
+		return staleError(p.name(), "its page was left just as the input was sent")
+	}
+	return fail(protocol.CodeCovered, "look at the page with tab.observe() before trying again",
+		"the input was sent, but did not reach %s: another frame, or a popup of the browser's, took it", p.name())
+}
+
+// endRenaming tells the page that whatever changes next is not the doing of our last action.
+func (t *Tab) endRenaming() {
+	t.mu.Lock()
+	d := t.renaming
+	t.renaming = nil
+	t.mu.Unlock()
+	if d != nil {
+		d.post("endRenaming")
+	}
+}

@@ -1,0 +1,205 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/protocol/schema"
+)
+
+const (
+	// readBackLimit is how long a field may take to show its text, as editors render it later.
+	readBackLimit = time.Second
+	maxShownValue = 1000
+	passwordMask  = "••••"
+)
+
+// keysTo sends keys to a target until they reach it. A picker takes no keys for a fill, so it is only prepared.
+func (r *run) keysTo(ctx context.Context, target *Target, request prepareRequest, send func(*prepared) error) (p *prepared, out outcome, err error) {
+	err = r.retry(ctx, func(waited time.Duration) error {
+		if p, err = r.prepareNow(ctx, target, request, waited); err != nil {
+			return err
+		}
+		if err := r.tab.Ready(ctx); err != nil || request.Step == "fill" && p.isPicker() {
+			return err
+		}
+		if out, err = r.finish(ctx, p, send(p), "finish"); err != nil {
+			return err
+		}
+		switch {
+		case out.Verdict == "miss" && !out.Delivered:
+			return r.refusal(p.doc, &problem{Reason: "focusTaken", Other: out.Other}, p)
+		case out.Verdict == "miss":
+			r.touched = true
+			return r.misdirected(p, out)
+		case out.Verdict == "" && !p.Unguarded:
+			return r.lost(ctx, p)
+		}
+		r.touched = true
+		return nil
+	})
+	return p, out, err
+}
+
+func (r *run) misdirected(p *prepared, out outcome) error {
+	other := "another element"
+	if out.Other != nil {
+		other = p.doc.candidate(*out.Other).String()
+	}
+	return fail(protocol.CodeValueMismatch, "use fill, which enters the text in one step, or tab.keyboard.type to follow the focus",
+		"the focus moved from %s to %s part of the way through, and the rest was not sent", p.name(), other)
+}
+
+func (r *run) focus(ctx context.Context) error {
+	p, err := r.prepare(ctx, r.Target, prepareRequest{Step: "focus"})
+	if err != nil {
+		return err
+	}
+	r.touched = true
+	err = r.finishUnjudged(ctx, p)
+	return err
+}
+
+func (r *run) pressKeys(ctx context.Context) error {
+	var chords [][]key
+	for _, choice := range *r.Value {
+		chord, err := parseChord(choice.text.Value)
+		if err != nil {
+			return err
+		}
+		chords = append(chords, slices.Concat(r.modifiers, chord))
+	}
+	r.Target = cmp.Or(r.Target, &Target{Locator{focused: true}})
+	_, _, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "focus"}, func(*prepared) error {
+		for _, chord := range chords {
+			if err := r.tab.pressChord(ctx, chord, r.DelayMs.Or(0)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+func (r *run) fill(ctx context.Context) error { return r.fillWith(ctx, r.Text()) }
+
+func (r *run) fillWith(ctx context.Context, text schema.Text) error {
+	p, out, err := r.enter(ctx, r.Target, text.Value)
+	if err != nil {
+		return err
+	}
+	wanted := text.Value
+	holds := func() bool { return isFormatOf(out.Value, wanted, p.Value) }
+	switch {
+	case p.isPicker():
+		holds = func() bool { return out.Value == p.Value }
+	case p.Subject.Password:
+		holds = func() bool { return out.Value == wanted }
+	}
+	return r.readBack(ctx, p, out, text, holds)
+}
+
+// enter replaces the content of a field, and does not check what it then holds.
+func (r *run) enter(ctx context.Context, target *Target, text string) (*prepared, outcome, error) {
+	t := r.tab
+	request := prepareRequest{Step: "fill", Value: text}
+	p, out, err := r.keysTo(ctx, target, request, func(p *prepared) error {
+		if !p.Selected {
+			selectAll, _ := parseChord("ControlOrMeta+a")
+			if err := cmp.Or(t.pressChord(ctx, selectAll, 0), p.doc.callBrief(ctx, "afterFrames", nil)); err != nil {
+				return err
+			}
+		}
+		if text == "" {
+			return t.pressChord(ctx, []key{usLayout().keys["backspace"]}, 0)
+		}
+		return t.insertText(ctx, text)
+	})
+	if err != nil || !p.isPicker() {
+		return p, out, err
+	}
+	if !pickerTakes(p.Kind, text, p.Value) {
+		return p, out, fail(protocol.CodeValueMismatch, pickerHint(p.Kind), "%s cannot hold %s", p.name(), quote(text))
+	}
+	r.touched = true
+	out, err = r.finish(ctx, p, nil, "setDirectly", p.Value)
+	return p, out, err
+}
+
+func (p *prepared) isPicker() bool { return p.Kind != "text" && p.Kind != "editor" }
+
+// pickerTakes reports whether what a picker would make of the text is that text.
+func pickerTakes(kind, text, normal string) bool {
+	switch kind {
+	case "range":
+		wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		got, _ := strconv.ParseFloat(normal, 64)
+		return err == nil && wanted == got
+	case "color":
+		return strings.EqualFold(text, normal) || normal != "#000000" || text == "#000" || strings.EqualFold(text, "black")
+	}
+	return normal != "" || text == ""
+}
+
+func pickerHint(kind string) string {
+	return "write it as " + map[string]string{
+		"date": "2031-04-09", "time": "14:30", "datetime-local": "2031-04-09T14:30", "month": "2031-04", "week": "2031-W15",
+		"color": "#rrggbb", "range": "a number that fits its min, max and step",
+	}[kind]
+}
+
+func (r *run) typeText(ctx context.Context) error {
+	t, text := r.tab, r.Text()
+	r.Target = cmp.Or(r.Target, &Target{Locator{focused: true}})
+	if text.Value == "" {
+		return r.focus(ctx)
+	}
+	p, out, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "type"}, func(p *prepared) error {
+		return t.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			return r.activity.signals[p.token].Verdict == "miss" || t.leaving(r.activity, t.main)
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return r.readBack(ctx, p, out, text, func() bool {
+		if p.isPicker() {
+			return out.Value != ""
+		}
+		return holdsTyped(out.Value, text.Value, p.Value, p.Selected, p.Kind == "editor")
+	})
+}
+
+// readBack waits for a field to hold what was entered, and puts its value in the result.
+func (r *run) readBack(ctx context.Context, p *prepared, out outcome, text schema.Text, holds func() bool) error {
+	ok, err := r.readUntil(ctx, p, &out, min(readBackLimit, r.TimeoutMs.Or(readBackLimit)), holds)
+	if err != nil {
+		return err
+	}
+	// A part or another form of a secret would slip past the masking of its exact value.
+	hidden := p.Subject.Password || out.Password || text.Secret != ""
+	p.Subject.Password = p.Subject.Password || out.Password
+	if ok && (!out.hasValue || holds()) {
+		if r.result.Value = clip(out.Value, maxShownValue); hidden {
+			r.result.Value = passwordMask
+		} else if !out.hasValue {
+			r.result.Value = nil
+		}
+		return nil
+	}
+	const hint = "the page cut, refused or changed the text: check its rules, or try type, which sends keys"
+	if hidden {
+		return fail(protocol.CodeValueMismatch, hint, "%s does not hold what was entered: it has %d characters, and %d were sent",
+			p.name(), utf8.RuneCountInString(out.Value), utf8.RuneCountInString(text.Value))
+	}
+	return fail(protocol.CodeValueMismatch, hint, "%s holds %s after %s was entered", p.name(), quote(out.Value), quote(text.Value)).
+		WithDetails(map[string]string{"expected": clip(text.Value, maxShownValue), "actual": clip(out.Value, maxShownValue)})
+}

@@ -1,0 +1,148 @@
+package tabs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// isFormatOf reports whether a field that holds got, and held before, has the wanted text in the
+// page's own format. A page may change case, and add, change or drop the separators around digits.
+// It may not lose a letter, a digit, a symbol, a line, a sign, a decimal point or a break between words.
+func isFormatOf(got, wanted, before string) bool {
+	got, wanted = normal(got), normal(wanted)
+	switch {
+	case got == wanted:
+		return true
+	case wanted == "":
+		return content(got) == "" || isMaskOnly(got)
+	case strings.HasPrefix(wanted, got), strings.Contains(wanted, "\n") && !strings.Contains(got, "\n"):
+		return false
+	}
+	if same, isAmount := isSameAmount(got, wanted, normal(before)); isAmount {
+		return same
+	}
+	have, want := content(got), content(wanted)
+	if strings.HasPrefix(got, "+") && !strings.HasPrefix(wanted, "+") && len(have) > len(want) && len(have) <= len(want)+3 {
+		have = have[len(have)-len(want):] // a country code
+	}
+	gaps := breaks(got, false)
+	return have == want && want != "" && !slices.ContainsFunc(breaks(wanted, true), func(at int) bool { return !slices.Contains(gaps, at) })
+}
+
+// normal is text without the differences that no reader sees.
+func normal(text string) string {
+	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(norm.NFC.String(text), "\r\n", "\n")))
+}
+
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("-–()./,:_+'’", r)
+}
+
+// content is text without its separators.
+func content(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isSeparator(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// isMaskOnly reports whether an emptied field shows only its mask's fixed start, as "+1 (___)" or "$" does.
+func isMaskOnly(text string) bool {
+	rest := content(text)
+	return strings.TrimFunc(rest, unicode.IsSymbol) == "" || strings.HasPrefix(text, "+") && len(rest) <= 3
+}
+
+// breaks returns where separators stand, counted in content. With betweenWords, only those between two letters.
+func breaks(text string, betweenWords bool) (positions []int) {
+	var last rune
+	length, parted := 0, false
+	for _, r := range text {
+		if isSeparator(r) {
+			parted = true
+			continue
+		}
+		if parted && (!betweenWords || unicode.IsLetter(last) && unicode.IsLetter(r)) {
+			positions = append(positions, length)
+		}
+		last, parted = r, false
+		length++
+	}
+	return positions
+}
+
+// isSameAmount compares numbers by value, so that 1234.5 may become "$1,234.50" but not "12345".
+// isAmount is false if the texts are better compared as strings of digits, such as a date or a phone number.
+func isSameAmount(got, wanted, before string) (same, isAmount bool) {
+	want, ok := amount(wanted)
+	if !ok {
+		return false, false
+	}
+	digits := strings.TrimFunc(got, func(r rune) bool { return !unicode.IsDigit(r) })
+	prefix, suffix, _ := strings.Cut(got, digits)
+	if affixes := content(prefix + suffix); digits == "" || before != "" && strings.ContainsFunc(affixes, unicode.IsLetter) && affixes == content(before) {
+		return false, true // what stands beside the number is the old text, not a unit
+	}
+	if strings.HasSuffix(prefix, ".") && len(prefix) == 1 {
+		digits = "0." + digits
+	}
+	if strings.ContainsAny(prefix, "-−") {
+		digits = "-" + digits
+	}
+	// Either of the point and the comma may be the decimal one.
+	for _, reading := range []*strings.Replacer{strings.NewReplacer(",", ""), strings.NewReplacer(".", "", ",", ".")} {
+		compact := strings.Join(strings.FieldsFunc(digits, func(r rune) bool { return unicode.IsSpace(r) || r == '\'' }), "")
+		value, ok := amount(reading.Replace(compact))
+		// Leading zeros belong to a code, and only a cents field writes exactly one or two digits after its point.
+		if ok && value == want && !lostZeros(got, wanted) && !(isCents(digits) && !strings.Contains(reading.Replace(compact), ".")) {
+			return len(content(wanted)) < 16 || content(digits) == content(wanted), true
+		}
+	}
+	return false, strings.ContainsAny(wanted, "-.") || strings.HasPrefix(digits, "-") || isCents(digits)
+}
+
+// amount parses plain decimal notation, and nothing else that Go would take for a number.
+func amount(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && strings.Trim(text, "-.0123456789") == ""
+}
+
+func lostZeros(got, wanted string) bool {
+	return len(wanted) > 1 && wanted[0] == '0' && wanted[1] != '.' && !strings.Contains(content(got), content(wanted))
+}
+
+// isCents reports whether digits end in a decimal part of one or two places.
+func isCents(digits string) bool {
+	at := strings.LastIndexAny(digits, ".,")
+	return at >= 0 && len(digits)-at <= 3 && strings.Count(digits, digits[at:at+1]) == 1
+}
+
+// holdsTyped reports whether typed text has arrived in a field, among whatever it held before.
+// Enter and Tab are commands in a plain field, so text that has them is not looked for. An editor
+// turns punctuation into formatting.
+func holdsTyped(got, typed, before string, replaced, isEditor bool) bool {
+	if !isEditor && strings.ContainsAny(typed, "\n\r\t") && !strings.Contains(got, "\n") {
+		return true
+	}
+	if before == "" && !isEditor && !strings.ContainsAny(typed, "\n\r\t") {
+		return isFormatOf(got, typed, "") || strings.HasPrefix(normal(got), normal(typed)) // it may complete what is typed
+	}
+	essence := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if isSeparator(r) || isEditor && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+				return -1
+			}
+			return r
+		}, normal(text))
+	}
+	have, want, had := essence(got), essence(typed), essence(before)
+	if want == "" {
+		return got != before || replaced || isEditor
+	}
+	return strings.Contains(have, want) && (replaced || len(have) >= len(had)+len(want) || !strings.Contains(had, want))
+}

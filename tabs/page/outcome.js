@@ -1,0 +1,214 @@
+// The second half of an action: what became of its input.
+
+import { elementOf, keepId } from '../../observe/page/identity.js';
+import { reportedName } from '../../observe/page/names.js';
+import { roleOf } from '../../observe/page/roles.js';
+import { isPassword } from '../../observe/page/states.js';
+import { closest, contains, focusedElement, parentOf } from '../../observe/page/tree.js';
+import { isVisible } from '../../observe/page/visible.js';
+import { coverOf, reaches, rivalAt } from './aim.js';
+import { labelOf } from './choices.js';
+import { announceChange, fieldKind, valueIn } from './fields.js';
+import { elementAt } from './geometry.js';
+import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js';
+import { checkStateOf } from './prepare.js';
+import { scrollElement } from './scroll.js';
+import { describe } from './search.js';
+import { nextFrame, nextTask } from './timing.js';
+
+/**
+ * @typedef {object} Acting the action in progress
+ * @property {Element} element
+ * @property {number} id
+ * @property {string} name
+ * @property {string} states its ARIA states before the input
+ * @property {DOMRect} [box] where it was pressed
+ * @property {import('./fields.js').Typing} [typing]
+ * @property {HTMLOptionElement[]} [options]
+ * @property {boolean} [dropAccepted]
+ */
+
+/** A page may take this long to rename a control in answer to our input: Play to Pause, after a request. */
+const renamingLimit = 2000;
+
+/** @type {Acting} */
+let acting;
+/** @type {MutationObserver | undefined} */
+let renaming;
+
+/** @param {Element} element */
+const ariaStates = (element) => [element.ariaExpanded, element.ariaSelected, element.ariaChecked, element.ariaPressed].join();
+
+/**
+ * @param {Element} element
+ * @param {number} id
+ */
+export function begin(element, id) {
+  acting = { element, id, name: reportedName(element), states: ariaStates(element) };
+  return acting;
+}
+
+export const actedElement = () => acting.element;
+
+/** From now on, a change of the element's name is not our doing. */
+export function endRenaming() {
+  renaming?.disconnect();
+  renaming = undefined;
+}
+
+function followRenaming() {
+  const { element, id } = acting;
+  endRenaming();
+  keepId(id);
+  const observer = new MutationObserver(() => keepId(id));
+  observer.observe(element, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-label', 'title', 'value', 'alt', 'class', 'hidden'] });
+  setTimeout(() => observer.disconnect(), renamingLimit);
+  renaming = observer;
+}
+
+/** @returns {Promise<boolean>} for input with no element: whether the page asked for a download */
+export async function afterInput() {
+  await nextTask();
+  return takeDownloadRequest();
+}
+
+/** Ends the guard, lets the page react, and says where the input went and what the element now holds. */
+export async function finish() {
+  const guard = disarm();
+  await nextTask();
+  if (guard?.verdict !== 'miss') followRenaming();
+  const pressed = guard?.kind === 'press' && guard.verdict === 'hit';
+  const [first] = guard?.events ?? [];
+  if (first instanceof MouseEvent) acting.box = new DOMRect(first.clientX, first.clientY);
+  const verdict = pressed && wasReleasedElsewhere(guard) ? 'slipped' : guard?.verdict;
+  const other = verdict !== 'hit' && guard?.other;
+  return {
+    verdict,
+    other: other ? describe(guard?.kind === 'press' ? coverOf(other, acting.element) : other) : undefined,
+    delivered: !!guard?.events.some((event) => event.type === 'input'),
+    downloading: takeDownloadRequest(),
+    ...read(),
+  };
+}
+
+/**
+ * A press that hit makes no click if the release lands elsewhere. That is as it should be for a control that acts on
+ * the press itself, such as a menu that opens under the pointer.
+ * @param {import('./guard.js').Guard} guard
+ */
+function wasReleasedElsewhere({ other, events, element }) {
+  if (!other || events.some((event) => event.type === 'contextmenu')) return false;
+  if (events.some((event) => event.type.endsWith('down') && event.defaultPrevented)) return false;
+  if (!element.isConnected) return twinOf(element) !== null && ariaStates(twinOf(element) ?? element) === acting.states;
+  return isVisible(element) && ariaStates(element) === acting.states && !(fieldKind(element) && contains(element, focusedElement()));
+}
+
+/**
+ * @param {Element} gone
+ * @returns {Element | null} what the page rendered in its place
+ */
+function twinOf(gone) {
+  const there = acting.box ? elementAt(acting.box) : focusedElement();
+  const label = closest(there, (above) => above instanceof HTMLLabelElement);
+  const isTwin = (/** @type {Element} */ other) => other.localName === gone.localName && reportedName(other) === acting.name;
+  return closest(there, isTwin) ?? closest(/** @type {HTMLLabelElement | null} */ (label)?.control ?? null, isTwin);
+}
+
+/** What the element holds now. */
+export function read() {
+  const { element, typing, options } = acting;
+  const twin = element.isConnected ? null : twinOf(element);
+  const current = twin ?? element;
+  const fields = typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current];
+  const chosen = element instanceof HTMLSelectElement ? [...element.selectedOptions] : [];
+  return {
+    value: fields.filter(fieldKind).map(valueIn).join(''),
+    password: fields.some(isPassword),
+    checked: [element, current].map(checkStateOf).map(String),
+    labels: chosen.map(labelOf),
+    holds: chosen.length === new Set(options).size && options?.every((wanted) => chosen.some((o) => o.value === wanted.value)),
+  };
+}
+
+/**
+ * Tests a point again, once the pointer is on it.
+ * @param {import('./geometry.js').Point} point
+ * @returns {Promise<object | undefined>} the problem, if there is one now
+ */
+export async function confirmPoint(point) {
+  const { element } = acting;
+  const hit = elementAt(point);
+  if (!element.isConnected) return { reason: 'replaced' };
+  if (!hit) return { reason: 'offscreen' };
+  if (reaches(element, hit) && !(currentGuard()?.strict && rivalAt(element, hit))) return;
+  return { reason: 'covered', other: describe(coverOf(hit, element)) };
+}
+
+/**
+ * Guards a document that holds the target's frame: a press here has missed.
+ * @param {Element} owner
+ * @param {number} token
+ */
+export function guardOwner(owner, token) {
+  arm({ token, kind: 'press', element: owner, id: describe(owner).id });
+}
+
+/**
+ * Sets what has no keyboard entry: the options that prepare chose, or else a picker's value.
+ * @param {string} value
+ */
+export function setDirectly(value) {
+  const { element, options } = acting;
+  if (element instanceof HTMLSelectElement) {
+    element.selectedIndex = -1;
+    for (const option of options ?? []) option.selected = true;
+  } else {
+    /** @type {HTMLInputElement} */ (element).value = value;
+  }
+  announceChange(element);
+  return finish();
+}
+
+/** @param {import('./scroll.js').Scroll} scroll */
+export async function scrollNow(scroll) {
+  return { scroll: await scrollElement(acting.element, scroll) };
+}
+
+/**
+ * Starts to follow a drag over an element.
+ * @param {number} id
+ */
+export function watchDrop(id) {
+  const element = elementOf(id) ?? document.documentElement;
+  begin(element, id);
+  arm({ token: 0, kind: 'drop', element, id });
+  // Many pages cancel every dragover at the top, only so that a dropped file does not replace them.
+  const top = closest(element, (above) => parentOf(above) === document.body);
+  const mine = acting;
+  const note = (/** @type {Event} */ event) => {
+    mine.dropAccepted = event.defaultPrevented;
+  };
+  top?.addEventListener('dragover', note, { signal: AbortSignal.timeout(10_000) });
+}
+
+/** @returns {Promise<{accepts: boolean, dropped: boolean}>} whether the element would take the drag, and whether a drop came */
+export async function readDrop() {
+  await nextFrame();
+  const events = currentGuard()?.events ?? [];
+  const over = events.findLast((event) => event.type === 'dragover');
+  const editable = roleOf(acting.element) === 'textbox';
+  return {
+    accepts: editable || (acting.dropAccepted ?? over?.defaultPrevented ?? false),
+    dropped: events.some((event) => event.type === 'drop'),
+  };
+}
+
+/** @returns {boolean} whether the pointer has been on the element since the hover was prepared */
+export function wasEntered() {
+  return currentGuard()?.verdict === 'hit';
+}
+
+/** Ends the guard of an action that goes no further. */
+export function standDown() {
+  disarm();
+}

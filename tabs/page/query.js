@@ -1,0 +1,213 @@
+// The elements of this document that a target means.
+
+import { elementOf } from '../../observe/page/identity.js';
+import { labelsOf, nameOf, reportedName } from '../../observe/page/names.js';
+import { roleOf, selectorForRole } from '../../observe/page/roles.js';
+import { statesOf } from '../../observe/page/states.js';
+import { closest, focusedElement, parentOf, rootsIn, walk } from '../../observe/page/tree.js';
+import { isVisible } from '../../observe/page/visible.js';
+import { byText, ownText } from './bytext.js';
+import { elementAt } from './geometry.js';
+import { bare, exactMatcher, nameMatcher, partMatcher } from './match.js';
+
+/** @typedef {import('./match.js').Pattern} Pattern */
+
+/**
+ * @typedef {object} Spec a target, in which Go has replaced refs by local ids
+ * @property {number} [id] -1 for an element of another document
+ * @property {boolean} [focused]
+ * @property {boolean} [root] the document itself
+ * @property {string} [role]
+ * @property {Pattern} [name]
+ * @property {Pattern} [label]
+ * @property {Pattern} [placeholder]
+ * @property {Pattern} [text]
+ * @property {Pattern} [testid]
+ * @property {string} [selector]
+ * @property {string} [xpath]
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {Spec} [within]
+ * @property {Spec} [has]
+ * @property {Pattern} [hasText]
+ * @property {number} [level]
+ * @property {number} [nth]
+ */
+
+const labelled = 'input,textarea,select,button,meter,output,progress,[aria-label],[aria-labelledby]';
+const testAttributes = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+const states = /** @type {const} */ (['checked', 'selected', 'expanded', 'pressed', 'disabled']);
+
+/** One synchronous search. It looks for shadow roots once, and only if it must. */
+export class Query {
+  /** @type {(Document | Element | ShadowRoot)[] | undefined} */
+  #roots;
+
+  get roots() {
+    this.#roots ??= rootsIn();
+    return this.#roots;
+  }
+
+  /**
+   * @param {string} selector
+   * @returns {Element[]}
+   */
+  select(selector) {
+    return this.roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  }
+
+  /**
+   * @param {Spec} spec
+   * @returns {Element[]} all that match, hidden ones too, before nth is applied
+   */
+  all(spec) {
+    const sources = this.#sources(spec);
+    let found = sources.pop() ?? this.select('*');
+    for (const other of sources.map((list) => new Set(list))) found = found.filter((element) => other.has(element));
+    if (spec.within && found.length) {
+      const scopes = new Set(this.narrowed(spec.within));
+      found = found.filter((element) => closest(parentOf(element), (above) => scopes.has(above)));
+    }
+    if (spec.has && found.length) {
+      const holders = new Set();
+      for (const inner of this.narrowed(spec.has).filter(isVisible)) {
+        for (let above = /** @type {Element | null} */ (inner); above && !holders.has(above); above = parentOf(above)) {
+          holders.add(above);
+        }
+      }
+      found = found.filter((element) => holders.has(element));
+    }
+    for (const test of this.#tests(spec)) found = found.filter(test);
+    const mixed = spec.text || (this.#roots?.length ?? 1) > 1;
+    return mixed && found.length > 1 ? inOrder(found) : found;
+  }
+
+  /**
+   * @param {Spec} spec
+   * @returns {Element[]} the same, after nth, which counts the visible matches if there are any
+   */
+  narrowed(spec) {
+    const found = this.all(spec);
+    if (spec.nth === undefined) return found;
+    const visible = found.filter(isVisible);
+    const chosen = (visible.length ? visible : found).at(spec.nth);
+    return chosen ? [chosen] : [];
+  }
+
+  /** @param {Spec} spec */
+  #sources(spec) {
+    const only = (/** @type {Element | null} */ element) => (element ? [element] : []);
+    if (spec.id !== undefined) return [only(elementOf(spec.id))];
+    const sources = [];
+    if (spec.focused) sources.push(only(focusedElement()));
+    if (spec.x !== undefined) sources.push(only(elementAt({ x: spec.x, y: spec.y ?? 0 })));
+    if (spec.role) sources.push(this.select(selectorForRole(spec.role)));
+    if (spec.label) sources.push(this.select(labelled));
+    if (spec.placeholder) sources.push(this.select('[placeholder],[aria-placeholder]'));
+    if (spec.testid) sources.push(this.select(testAttributes.map((name) => `[${name}]`).join()));
+    if (spec.selector) sources.push(this.select(spec.selector));
+    if (spec.xpath) sources.push(byXPath(spec.xpath));
+    if (spec.text && !spec.role) sources.push(byText(spec.text, this.roots));
+    return sources;
+  }
+
+  /**
+   * @param {Spec} spec
+   * @returns {Generator<(element: Element) => unknown>} cheapest first
+   */
+  *#tests(spec) {
+    if (spec.name) yield this.#mayBeNamed(spec.name);
+    if (spec.role) yield (element) => roleOf(element) === spec.role;
+    if (spec.testid) yield attributeTest(testAttributes, exactMatcher(spec.testid));
+    if (spec.placeholder) yield attributeTest(['placeholder', 'aria-placeholder'], nameMatcher(spec.placeholder));
+    if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level;
+    if (spec.hasText) {
+      const matches = partMatcher(spec.hasText, (text) => text.toLowerCase());
+      yield this.#mayHold(spec.hasText);
+      yield (element) => matches(ownText(element));
+    }
+    if (spec.text && spec.role) {
+      const matches = nameMatcher(spec.text);
+      yield (element) => matches(ownText(element));
+    }
+    if (spec.label) {
+      const matches = nameMatcher(spec.label);
+      yield (element) => labelsOf(element).some(matches);
+    }
+    if (spec.name) {
+      const matches = nameMatcher(spec.name);
+      yield (element) => matches(spec.role ? reportedName(element, spec.role) : nameOf(element));
+    }
+    for (const state of states) {
+      const wanted = /** @type {Record<string, unknown>} */ (spec)[state];
+      if (wanted !== undefined) yield (element) => (statesOf(element, roleOf(element))[state] ?? false) === wanted;
+    }
+  }
+
+  /**
+   * Rules out, without computing a name, an element that is named by its one text node.
+   * @param {Pattern} name
+   * @returns {(element: Element) => boolean}
+   */
+  #mayBeNamed(name) {
+    if (name.regexp || this.roots.length > 1) return () => true;
+    const letters = bare(name.text ?? '');
+    const targets = new Set(this.select('label').map((label) => /** @type {HTMLLabelElement} */ (label).control));
+    return (element) =>
+      element.firstElementChild !== null ||
+      letters.includes(bare(element.textContent ?? '')) ||
+      targets.has(/** @type {HTMLElement} */ (element)) ||
+      !element.matches(':is(a,button,td,th,h1,h2,h3,h4,h5,h6):not([role],[aria-label],[aria-labelledby],[title])');
+  }
+
+  /**
+   * Rules out, without asking for styles, an element whose markup lacks one of the words.
+   * @param {Pattern} text
+   * @returns {(element: Element) => boolean}
+   */
+  #mayHold(text) {
+    if (text.regexp || this.roots.length > 1) return () => true;
+    const words = (text.text ?? '').split(/\s+/).map(bare);
+    return (element) => {
+      const letters = bare(element.textContent ?? '');
+      return words.every((word) => letters.includes(word)) || element.querySelector('input[value]') !== null;
+    };
+  }
+}
+
+/**
+ * @param {string[]} names
+ * @param {(text: string) => boolean} matches
+ * @returns {(element: Element) => boolean} tests the first of the attributes that the element has
+ */
+function attributeTest(names, matches) {
+  return (element) => matches(element.getAttribute(names.find((name) => element.hasAttribute(name)) ?? '') ?? '');
+}
+
+/** @param {string} xpath */
+function byXPath(xpath) {
+  const result = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
+  return [...new Set(nodes.flatMap((node) => closest(node, () => true) ?? []))];
+}
+
+/**
+ * @param {Element[]} elements
+ * @returns {Element[]} in the order of the flat tree; those that are in no slot come last
+ */
+export function inOrder(elements) {
+  const left = new Set(elements);
+  const paths = new Set();
+  for (const element of elements) {
+    for (let above = /** @type {Element | null} */ (element); above && !paths.has(above); above = parentOf(above)) {
+      paths.add(above);
+    }
+  }
+  /** @type {Element[]} */
+  const ordered = [];
+  walk(document, (node) => {
+    if (left.delete(/** @type {Element} */ (node))) ordered.push(/** @type {Element} */ (node));
+    return node === document || paths.has(node);
+  });
+  return [...ordered, ...left];
+}
