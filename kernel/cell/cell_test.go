@@ -20,7 +20,7 @@ type session struct {
 
 func newSession() *session {
 	s := &session{vm: sobek.New()}
-	scope, err := cell.NewScope(s.vm, cell.Host{HandOver: func() {}, Import: func(specifier, _ string) sobek.Value {
+	scope, err := cell.NewScope(s.vm, cell.Host{HandOver: func() {}, Meta: func(name string) sobek.Value { return s.vm.ToValue(name) }, Import: func(specifier, _ string) sobek.Value {
 		if specifier == "missing" {
 			panic(s.vm.NewTypeError("no such module"))
 		}
@@ -120,6 +120,8 @@ func TestSemantics(t *testing.T) {
 		{"const early = a\nimport {\n a // one\n} from 'm' with {type: 'json'}\nreturn early", "1"},
 		{"const n: number = 1\nimport type T from 'missing'\nimport {type U, a} from 'm'\na + n", "2"},
 		{"import {a, nope} from 'm'", "!SyntaxError: The module 'm' has no export named 'nope'"},
+		{"const f = () => import('m', {with: {type: 'json'}})\n;[(await f()).a, f + '']", `[1,"() => import('m', {with: {type: 'json'}})"]`},
+		{"const f = () => import.meta; [f(), f + '']", `["cell1","() => import.meta"]`},
 		{"import 'missing'", "!TypeError: no such module"},
 		{"import {a} from 'm'; `\nimport {b} from 'n'`", `"\nimport {b} from 'n'"`},
 		{"const load = () => import('m') § (await load()).a", "1"},
@@ -241,7 +243,7 @@ func TestParseFile(t *testing.T) {
 	if got := s.run("stack"); !strings.Contains(got, "lib.ts:3:") {
 		t.Errorf("the stack is %s", got)
 	}
-	if _, err := cell.ParseFile("lib.mjs", "export const a = 1\nlet 1", true); err == nil || !strings.Contains(err.Error(), "lib.mjs:2:5") {
+	if _, err := cell.ParseFile("lib.mjs", "import b from 'b' with {type: 'json'}; export const a = 1\nlet 1", true); err == nil || !strings.Contains(err.Error(), "lib.mjs:2:5") {
 		t.Errorf("got %v", err)
 	}
 }

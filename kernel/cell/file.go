@@ -36,14 +36,14 @@ func parseFile(text string, typeScript, module bool) (*ast.Program, *flaw) {
 	program, err := parser.ParseFile(nil, "", m.text, 0, options...)
 	for err != nil {
 		list, _ := errors.AsType[parser.ErrorList](err)
-		if !m.hideUsing(list[0].Offset) {
+		if !m.hideUsing(list[0].Offset) && !m.hideAttributes(list[0].Offset) {
 			return nil, &flaw{offset: js.origin(list[0].Offset), message: list[0].Message}
 		}
 		program, err = parser.ParseFile(nil, "", m.text, 0, options...)
 	}
 	var l lowerer
-	if len(m.using) > 0 {
-		l.using = m.restoreUsing(program.Body, js.code, 0)
+	if m.text != js.code {
+		l.using = m.lift(program.Body, js.code, 0)
 	}
 	if typeScript && !reposition(program.Body, js.origin) {
 		return nil, &flaw{message: tooDeep}

@@ -26,6 +26,7 @@ type lowerer struct {
 }
 
 func (l *lowerer) lower(root any) {
+	mentionsMeta := false
 	walk(root, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.FunctionLiteral:
@@ -40,6 +41,12 @@ func (l *lowerer) lower(root any) {
 			}
 		case *ast.ForOfStatement:
 			l.lowerForUsing(n)
+		case *ast.YieldExpression:
+			if n.Delegate {
+				n.Argument = invoke(n.Yield, runtimeName, "delegating", n.Argument)
+			}
+		case *ast.Identifier:
+			mentionsMeta = mentionsMeta || n.Name == metaName
 		case *ast.CallExpression:
 			if _, ok := n.Callee.(*ast.DynamicImportExpression); ok && l.referrer != "" {
 				at := n.LeftParenthesis
@@ -48,9 +55,19 @@ func (l *lowerer) lower(root any) {
 		}
 		return true
 	})
+	if mentionsMeta {
+		(&walker{replace: l.lowerMeta}).visit(reflect.ValueOf(root))
+	}
 	for misplaced := range l.using {
 		l.flaw = &flaw{offset: offsetOf(misplaced.Idx0()), message: "A using declaration must stand in a block or a for-of loop"}
 	}
+}
+
+func (l *lowerer) lowerMeta(node ast.Node) ast.Node {
+	if name, ok := node.(*ast.Identifier); ok && name.Name == metaName {
+		return invoke(name.Idx, runtimeName, "meta", stringLiteral(name.Idx, l.referrer))
+	}
+	return node
 }
 
 // claimUsing registers the value of each using declaration in list, which must then go through disposing.

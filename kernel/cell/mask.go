@@ -31,12 +31,14 @@ const (
 	commentPattern    = `//[^\n]*|/\*(?s:.*?)\*/`
 )
 
-var moduleSyntax = sync.OnceValue(func() (p struct{ imports, exports, comment, name *regexp.Regexp }) {
+var moduleSyntax = sync.OnceValue(func() (p struct{ imports, exports, attributes, options, comment, name *regexp.Regexp }) {
 	braces := `\{(?:` + commentPattern + `|[^{}/])*\}`
 	p.imports = regexp.MustCompile(`^import\s*(type\s)?\s*(?:(?:(` + identifierPattern + `)\s*,?\s*)?` +
 		`(?:\*\s*as\s+(` + identifierPattern + `)|(` + braces + `))?\s*\bfrom\s*)?(` + stringPattern + `)` +
 		`(?:\s*(?:with|assert)\s*\{[^{}]*\})?`)
 	p.exports = regexp.MustCompile(`^export\s*(?:(?:type\s*)?` + braces + `(\s*from\b)?|default\b|(\*))?`)
+	p.attributes = regexp.MustCompile(`^(?:with|assert)\s*\{[^{}]*\}`)
+	p.options = regexp.MustCompile(`,\s*\{\s*(?:with|assert)\s*:\s*\{[^{}]*\}[\s,]*\}[\s,]*\)$`)
 	p.comment = regexp.MustCompile(commentPattern)
 	p.name = regexp.MustCompile(`^(type\s+)?(` + identifierPattern + `|` + stringPattern + `)(?:\s+as\s+(` + identifierPattern + `))?$`)
 	return p
@@ -101,6 +103,38 @@ func (m *mask) endsInImport(offset int) bool {
 	return ok && regexp.MustCompile(`^import[^'";{}]*(\{[^{};]*(\}\s*(from\s*)?)?)?$`).MatchString(m.text[start:])
 }
 
+// hideAttributes takes out the attributes of the import that offset is in or just after: a module's type goes by its name.
+func (m *mask) hideAttributes(offset int) bool {
+	if offset < 0 || offset > len(m.text) {
+		return false
+	}
+	if start, ok := m.keywordBefore(offset, "with"); ok {
+		offset = start // the parser took it for a with statement
+	}
+	before := strings.TrimRight(m.text[:offset], " \t\n")
+	if attributes := moduleSyntax().attributes.FindString(m.text[offset:]); attributes != "" && strings.LastIndexAny(before, `'"`) == len(before)-1 {
+		m.overwrite(offset, len(attributes), "")
+		return true
+	}
+	const reach = 200
+	options := moduleSyntax().options.FindString(before[max(len(before)-reach, 0):])
+	if options != "" {
+		m.overwrite(len(before)-len(options), len(options)-len(")"), "")
+	}
+	return options != ""
+}
+
+// metaName stands for import.meta, which the parser takes only in a module.
+const metaName = "import$meta"
+
+func (m *mask) hideMeta(offset int) bool {
+	if offset < 0 || offset > len(m.text) || !strings.HasPrefix(m.text[offset:], "import.meta") {
+		return false
+	}
+	m.overwrite(offset, len(metaName), metaName)
+	return true
+}
+
 // hideUsing turns the using keyword just before offset into const, which is as long.
 func (m *mask) hideUsing(offset int) bool {
 	start, ok := m.keywordBefore(offset, "using")
@@ -119,8 +153,9 @@ func (m *mask) hideUsing(offset int) bool {
 	return true
 }
 
-// restoreUsing finds the declarations that hideUsing changed, and gives functions their text back.
-func (m *mask) restoreUsing(body []ast.Statement, original string, shift int) map[ast.Node]disposal {
+// lift gives functions their text back, and finds the declarations that hideUsing changed.
+// The text stood at offset shift of what was parsed.
+func (m *mask) lift(body []ast.Statement, original string, shift int) map[ast.Node]disposal {
 	found := map[ast.Node]disposal{}
 	restore := func(source *string, node ast.Node) {
 		if start := offsetOf(node.Idx0()) - shift; start >= 0 && strings.HasPrefix(m.text[start:], *source) {

@@ -117,7 +117,7 @@ func skipTrivia(text string) int {
 func parseJavaScript(text string, origin func(offset int) int) (*tree, *flaw) {
 	m := mask{text: text}
 	function, f := parseBody(m.text)
-	for f != nil && (m.hideModuleSyntax(f.offset) || m.hideUsing(f.offset)) {
+	for f != nil && (m.hideModuleSyntax(f.offset) || m.hideUsing(f.offset) || m.hideMeta(f.offset) || m.hideAttributes(f.offset)) {
 		function, f = parseBody(m.text)
 	}
 	if f != nil {
@@ -126,8 +126,8 @@ func parseJavaScript(text string, origin func(offset int) int) (*tree, *flaw) {
 		return nil, f
 	}
 	t := &tree{body: function.Body.List, vars: function.DeclarationList, imports: m.imports}
-	if len(m.using) > 0 {
-		t.using = m.restoreUsing(t.body, text, len(wrapperOpen))
+	if m.text != text {
+		t.using = m.lift(t.body, text, len(wrapperOpen))
 	}
 	if !reposition(t.body, func(offset int) int { return origin(offset - len(wrapperOpen)) }) {
 		return nil, &flaw{message: tooDeep}

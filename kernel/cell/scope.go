@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/grafana/sobek"
@@ -32,6 +33,8 @@ func (k Kind) lexical() bool { return k == Let || k == Const || k == Class }
 type Host struct {
 	// Import returns a module's namespace, or a promise of it. The referrer is the name of the importing cell.
 	Import func(specifier, referrer string) sobek.Value
+	// Meta returns import.meta.
+	Meta func(referrer string) sobek.Value
 	// HandOver is called before an await that another cell may be the one to resume.
 	HandOver func()
 }
@@ -44,6 +47,8 @@ type Scope struct {
 	helpers   *sobek.Object // of runtime.js, loaded on first use
 	declarers *sobek.Object // the prototype of each cell's parameter
 	declared  map[string]Declaration
+
+	delegations int
 }
 
 // A Declaration is what the last declaration of a name left behind.
@@ -56,7 +61,7 @@ type Declaration struct {
 // NewScope prepares vm to run cells.
 func NewScope(vm *sobek.Runtime, host Host) (*Scope, error) {
 	s := &Scope{vm: vm, host: host, builtins: vm.NewObject(), declarers: vm.NewObject(), declared: map[string]Declaration{}}
-	for _, name := range []string{"Promise", "Symbol", "Error", "TypeError", "SyntaxError", "Object"} {
+	for _, name := range []string{"Promise", "Symbol", "Error", "TypeError", "RangeError", "SyntaxError", "Object"} {
 		s.set(s.builtins, name, vm.Get(name))
 	}
 	for _, kind := range []Kind{Let, Const, Function, Class} {
@@ -143,7 +148,7 @@ func (r *Run) Position() file.Position {
 }
 
 // Start runs c up to its first await, and returns the promise of its value.
-// The Run is valid even with an error, which is then an interrupt or a stack overflow.
+// The Run is valid even with an error, which is then an interrupt.
 func (s *Scope) Start(c *Cell) (*Run, sobek.Value, error) {
 	run := &Run{cell: c}
 	control := s.vm.CreateObject(s.declarers)
@@ -204,14 +209,28 @@ func (s *Scope) defineRuntime() error {
 	if err != nil {
 		return err
 	}
-	runtime := value.ToObject(s.vm)
-	s.set(runtime, "import", s.importModule)
+	object := value.ToObject(s.vm)
+	s.set(object, "import", s.importModule)
+	s.set(object, "delegating", s.delegating)
+	s.set(object, "meta", func(call sobek.FunctionCall) sobek.Value { return s.host.Meta(call.Argument(0).String()) })
 	for _, name := range []string{"asyncGenerator", "resources"} {
-		s.set(runtime, name, func(call sobek.FunctionCall) sobek.Value {
+		s.set(object, name, func(call sobek.FunctionCall) sobek.Value {
 			return s.call(s.loadHelpers().Get(name), call.Arguments...)
 		})
 	}
 	return nil
+}
+
+// delegating passes on the operand of yield*. The engine follows a chain of those on Go's stack and
+// not on its own, so one without end would crash the process.
+func (s *Scope) delegating(call sobek.FunctionCall) sobek.Value {
+	const checkEvery, maxGoFrames = 4096, 150_000
+	if s.delegations++; s.delegations%checkEvery == 0 && runtime.Callers(maxGoFrames, make([]uintptr, 1)) > 0 {
+		overflow, err := s.vm.New(s.builtins.Get("RangeError"), s.vm.ToValue("Maximum call stack size exceeded"))
+		throwIf(err)
+		panic(overflow)
+	}
+	return call.Argument(0)
 }
 
 func (s *Scope) importModule(call sobek.FunctionCall) sobek.Value {

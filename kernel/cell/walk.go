@@ -43,7 +43,9 @@ func (w *walker) visit(v reflect.Value) {
 			return
 		}
 		if node, ok := v.Interface().(ast.Node); ok {
-			v.Set(reflect.ValueOf(w.replace(node)))
+			if replacement := reflect.ValueOf(w.replace(node)); replacement.Type().AssignableTo(v.Type()) {
+				v.Set(replacement)
+			}
 		}
 	case reflect.Pointer:
 		w.visitPointer(v)

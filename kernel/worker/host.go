@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/cell"
 	"github.com/tabrepl/tabrepl/kernel/fence"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/host"
 	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -56,4 +58,17 @@ func (w *worker) importModule(specifier, referrer string) sobek.Value {
 		specifier = filepath.Join(filepath.Dir(referrer), specifier)
 	}
 	return w.host.Import(specifier)
+}
+
+// importMeta describes the file that a cell was read from, or else the cell as if it lay in the client's folder.
+func (w *worker) importMeta(referrer string) sobek.Value {
+	if !filepath.IsAbs(referrer) {
+		referrer = filepath.Join(w.current().Dir, referrer)
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(referrer), "/")}
+	meta := w.realm.CreateObject(nil)
+	engine.Put(meta, "dirname", w.realm.ToValue(filepath.Dir(referrer)))
+	engine.Put(meta, "filename", w.realm.ToValue(referrer))
+	engine.Put(meta, "url", w.realm.ToValue(address.String()))
+	return meta
 }

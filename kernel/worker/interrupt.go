@@ -99,10 +99,6 @@ func (w *worker) broke(owner *loop.Owner, cause error) {
 		w.cancel(x)
 		return
 	}
-	if overflow, ok := errors.AsType[*sobek.StackOverflowError](cause); ok {
-		w.fail(x, &protocol.Error{Name: "RangeError", Message: "Maximum call stack size exceeded", Stack: inspect.Stack(overflow.Stack())})
-		return
-	}
 	if fault, ok := errors.AsType[*loop.Fault](cause); ok {
 		log.Printf("panic: %v\n%s", fault.Value, fault.Stack)
 	}

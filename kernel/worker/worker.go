@@ -25,12 +25,8 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-const (
-	// maxCallDepth is about what Node allows.
-	maxCallDepth = 10_000
-	// maxGoStack makes a built-in that recurses without end crash soon, and not after a gigabyte.
-	maxGoStack = 256 << 20
-)
+// maxGoStack makes a built-in that recurses without end crash soon, and not after a gigabyte.
+const maxGoStack = 256 << 20
 
 type worker struct {
 	realm     *engine.Realm
@@ -80,14 +76,13 @@ func newWorker(conn *protocol.Conn, table []protocol.Method) (*worker, error) {
 	w := &worker{realm: engine.NewRealm(), out: &outbox{conn: conn}, table: table, files: map[string]int{}, lastValue: sobek.Undefined()}
 	w.latest = newExecution(&protocol.Run{})
 	w.latest.Finished = true
-	w.realm.SetMaxCallStackSize(maxCallDepth)
 	w.loop = loop.New(w.realm, loop.Hooks{Threw: w.threw, Broke: w.broke, AfterTask: w.afterTask})
 	w.marks = newMarks(w.realm)
 	w.inspector = inspect.New(w.realm, w.loop.Poll, w.marks.text)
 	engine.MendRegExps(w.realm.Runtime)
 	wire.MendJSONParse(w.realm, w.loop.Poll)
 	var err error
-	if w.scope, err = cell.NewScope(w.realm.Runtime, cell.Host{Import: w.importModule, HandOver: w.loop.HandOver}); err != nil {
+	if w.scope, err = cell.NewScope(w.realm.Runtime, cell.Host{Import: w.importModule, Meta: w.importMeta, HandOver: w.loop.HandOver}); err != nil {
 		return nil, err
 	}
 	w.defineConsole()

@@ -15,33 +15,42 @@ type Machine struct {
 	runtime, vm reflect.Value
 	jobs        *[]func()
 	topLevel    reflect.Value
+	calls       reflect.Value
+	guard       *sobek.Object
 }
 
 // TakeOver makes the Machine of an idle VM.
-func TakeOver(runtime *sobek.Runtime) *Machine {
-	m := &Machine{runtime: reflect.ValueOf(runtime).Elem()}
+func TakeOver(realm *Realm) *Machine {
+	m := &Machine{runtime: reflect.ValueOf(realm.Runtime).Elem()}
 	m.vm = field(m.runtime, "vm").Elem()
 	m.jobs = fieldAt[[]func()](m.runtime, "jobQueue")
 	m.topLevel = field(field(m.runtime, "global"), "stash").Addr()
+	m.calls, m.guard = field(m.vm, "callStack"), realm.NewDynamicObject(overflowGuard{m, realm})
+	realm.SetMaxCallStackSize(maxCallDepth)
 	m.Reset()
 	return m
 }
 
-// Reset puts the stacks back as they are when nothing runs. It is for after an interrupt or a stack
-// overflow, which leak frames when they land in an async function before its first await.
+// Reset puts the stacks back as they are when nothing runs. It is for after an interrupt,
+// which leaks frames when it lands in an async function before its first await.
 func (m *Machine) Reset() {
-	for _, name := range []string{"prg", "pc", "stack", "sp", "args", "privEnv", "iterStack", "refStack", "tryStack", "newTarget", "result", "curAsyncRunner"} {
+	for _, name := range []string{"prg", "pc", "args", "privEnv", "iterStack", "refStack", "tryStack", "newTarget", "result", "curAsyncRunner"} {
 		field(m.vm, name).SetZero()
 	}
 	field(m.runtime, "toStringStack").SetZero()
 	field(m.vm, "sb").SetInt(-1)
 	field(m.vm, "stash").Set(m.topLevel)
-	calls := field(m.vm, "callStack")
-	calls.Set(reflect.MakeSlice(calls.Type(), 1, 16))
+	m.calls.Set(reflect.MakeSlice(m.calls.Type(), 1, 16))
+	field(m.calls.Index(0), "sb").SetInt(1) // its function is the first value on the stack
+	field(m.vm, "sp").SetInt(1)
+	m.Release()
 }
 
 // Release lets go of the values that finished calls left on the stack.
-func (m *Machine) Release() { field(m.vm, "stack").SetZero() }
+func (m *Machine) Release() {
+	stack := field(m.vm, "stack")
+	stack.Set(reflect.ValueOf([]sobek.Value{m.guard}).Convert(stack.Type()))
+}
 
 // NextJob takes the oldest promise job off the queue, or returns nil.
 func (m *Machine) NextJob() func() {

@@ -69,8 +69,6 @@ func (p *printer) shown(o *sobek.Object, kind engine.Kind) (shown []engine.Prope
 	for property := range engine.Properties(o) {
 		visible := property.Enumerable || p.ShowHidden
 		switch {
-		case kind == engine.Arguments && property.Symbol == nil && !isWord(property.Name):
-			visible = false
 		case kind != engine.Error:
 		case property.Name == "cause", property.Name == "errors":
 			visible = true
@@ -140,13 +138,7 @@ func (p *printer) shapeOf(o *sobek.Object, kind engine.Kind) shape {
 	case engine.Array, engine.TypedArray, engine.Map, engine.Set:
 		return p.collectionShape(o, kind)
 	case engine.Arguments:
-		items := p.realm.NewArray()
-		for i := range o.Get("length").ToInteger() {
-			engine.Must(items.Set(strconv.FormatInt(i, 10), engine.Lookup(o, strconv.FormatInt(i, 10))))
-		}
-		s := p.collectionShape(items, engine.Array)
-		s.prefix = "[Arguments] "
-		return s
+		return shape{prefix: "[Arguments] "}
 	case engine.Function, engine.Class, engine.Native:
 		return shape{base: p.paint(special, functionText(o, kind))}
 	case engine.Error:

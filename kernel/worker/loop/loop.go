@@ -38,8 +38,8 @@ func (o *Owner) Cancelled() bool { return o.cancelled }
 type Hooks struct {
 	// Threw gets an exception that nothing caught.
 	Threw func(owner *Owner, thrown *sobek.Exception)
-	// Broke gets what ended a turn without unwinding it: a *sobek.InterruptedError, a
-	// *sobek.StackOverflowError or a fault in Go. The VM has been reset.
+	// Broke gets what ended a turn without unwinding it: a *sobek.InterruptedError or a
+	// *Fault. The VM has been reset.
 	Broke func(owner *Owner, cause error)
 	// AfterTask is called after each task, timer and interrupt.
 	AfterTask func()
@@ -70,7 +70,7 @@ type Loop struct {
 func New(realm *engine.Realm, hooks Hooks) *Loop {
 	nobody := &Owner{Finished: true}
 	l := &Loop{
-		realm: realm, machine: engine.TakeOver(realm.Runtime), hooks: hooks, turn: nobody, current: nobody,
+		realm: realm, machine: engine.TakeOver(realm), hooks: hooks, turn: nobody, current: nobody,
 		wake: make(chan struct{}, 1), stop: make(chan struct{}),
 	}
 	realm.SetAsyncContextTracker(tracker{l})
@@ -181,8 +181,6 @@ func (l *Loop) guard(f func()) (thrown *sobek.Exception, cause error) {
 		switch x := recover().(type) {
 		case nil:
 		case *sobek.InterruptedError:
-			cause = x
-		case *sobek.StackOverflowError:
 			cause = x
 		default:
 			if cause = errSkipped; x != cause {
