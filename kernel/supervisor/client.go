@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/tabrepl/tabrepl/protocol"
@@ -18,6 +19,8 @@ type client struct {
 	events  chan protocol.Event
 	answers chan protocol.Request
 	gone    chan struct{}
+	// waiting is set from a request to its result, and stopper once that request is a stop.
+	waiting, stopper atomic.Bool
 }
 
 // send queues an event, unless that takes until the client has gone or giveUp is closed.
@@ -35,22 +38,30 @@ func (c *client) send(event protocol.Event, giveUp <-chan struct{}) {
 }
 
 func (s *supervisor) serve(socket net.Conn) {
-	defer socket.Close()
-	defer s.countClient(-1)
+	c := &client{events: make(chan protocol.Event, 16), answers: make(chan protocol.Request, 1), gone: make(chan struct{})}
+	defer func() {
+		s.countClient(-1)
+		if !c.stopper.Load() { // whose socket closes with this process, to tell it so
+			_ = socket.Close()
+		}
+	}()
 	conn := protocol.NewConn(socket, socket)
 	if !s.countClient(+1) || conn.Send(protocol.Greeting{Pid: os.Getpid()}) != nil {
 		return
 	}
-	c := &client{events: make(chan protocol.Event, 16), answers: make(chan protocol.Request, 1), gone: make(chan struct{})}
 	go s.read(conn, c)
-	for {
+	// Once the session is ending, a client is let go as soon as it is owed no result. Its next
+	// request then starts a new session, instead of failing in this one.
+	for ending := s.ending.Done(); ending != nil || c.waiting.Load(); {
 		select {
+		case <-ending:
+			ending = nil
 		case event := <-c.events:
+			if event.Kind == protocol.EventDone {
+				c.waiting.Store(false)
+			}
 			if err := conn.Send(event); protocol.HasCode(err, protocol.CodeTooLarge) {
 				_ = conn.Send(notice("output was dropped: %v", err))
-			}
-			if event.Kind == protocol.EventDone && s.ending.Err() != nil {
-				return
 			}
 		case <-c.gone:
 			return
@@ -79,6 +90,7 @@ func (s *supervisor) read(conn *protocol.Conn, c *client) {
 		default:
 			ctx, cancelThis := context.WithCancelCause(context.Background())
 			cancel = cancelThis
+			c.waiting.Store(true)
 			go func() {
 				defer cancelThis(nil)
 				result := s.handle(ctx, c, request)
@@ -102,6 +114,7 @@ func (s *supervisor) handle(ctx context.Context, c *client, request protocol.Req
 	case request.Op == protocol.OpReset:
 		return protocol.Result{Error: protocol.AsError(s.reset(ctx))}
 	case request.Op == protocol.OpStop:
+		c.stopper.Store(true)
 		s.end(errStopped)
 		<-s.ended
 	case request.Op == protocol.OpLeave:

@@ -43,7 +43,7 @@ func (t *Terminal) command(line string) error {
 		}
 		return err
 	case ".vars":
-		t.run("session.vars()", "")
+		t.run("console.table(session.vars())", "")
 	case ".load":
 		return t.load(argument)
 	case ".reset":
