@@ -152,10 +152,10 @@ func TestValuesPrint(t *testing.T) {
 		`['\x1b\x9b']`:                    `["\u001b\u009b"]`,
 		`console.log('\x1b[31mred')`:      "red",
 
-		`({get trap() { for (;;); }})`: "{ trap: [Getter] }",
-		`new Proxy({a: 1}, new Proxy({}, {get: () => () => { for (;;); }}))`:              "{ a: 1 }",
-		`const {proxy, revoke} = Proxy.revocable({}, {}); revoke(); [proxy]`:              "[ <Revoked Proxy> ]",
-		`({toJSON() { for (;;); }, toString() { for (;;); }})`:                            "{ toJSON: [Function: toJSON], toString: [Function: toString] }",
+		`({get trap() { for (;;); }})`:                                                              "{ trap: [Getter] }",
+		`new Proxy({a: 1}, new Proxy({}, {get: () => () => { for (;;); }}))`:                        "{ a: 1 }",
+		`const {proxy, revoke} = Proxy.revocable({}, {}); revoke(); [proxy]`:                        "[ <Revoked Proxy> ]",
+		`({toJSON() { for (;;); }, toString() { for (;;); }})`:                                      "{ toJSON: [Function: toJSON], toString: [Function: toString] }",
 		`class C { static get name() { for (;;); } get [Symbol.toStringTag]() { throw 1 } }; new C`: "{}",
 	} {
 		u.Want(code, want)
@@ -198,9 +198,12 @@ func TestCompletion(t *testing.T) {
 		"make().data.":              "",
 		"'effe":                     "",
 	} {
-		completion, err := client.Complete(t.Context(), line)
-		if err != nil || strings.Join(completion.Words, " ") != want || want != "" && !strings.HasPrefix(want, line[completion.From:]) {
-			t.Errorf("%s: got %+v, %v; want %s", line, completion, err, want)
+		result, err := client.Do(t.Context(), protocol.Request{Op: protocol.OpComplete, Text: line}, func(protocol.Event) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if completion := result.Completion; strings.Join(completion.Words, " ") != want || want != "" && !strings.HasPrefix(want, line[completion.From:]) {
+			t.Errorf("%s: got %+v, want %s", line, completion, want)
 		}
 	}
 	u.Want(`effects`, "0")

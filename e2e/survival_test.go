@@ -29,6 +29,13 @@ func wantIntact(u *testbin.User) {
 		`[5,true,2,3,"Counter",1]`)
 }
 
+func waitForCheckpoint(t *testing.T, u *testbin.User) {
+	testbin.Eventually(t, "the last cell is in the checkpoint", func() bool {
+		status := u.Status()
+		return status.CheckpointCell == status.Cells
+	})
+}
+
 // startReady starts a cell, and returns once it has printed its first line.
 func startReady(t *testing.T, u *testbin.User, code string) (command *exec.Cmd, wait func() (exit int, stderr string)) {
 	t.Helper()
@@ -78,28 +85,28 @@ func TestBindingsAreKeptInPlace(t *testing.T) {
 		})
 	}
 	for name, code := range map[string]string{
-		"loop at the top level":    `ready(); for (;;) {}`,
-		"loop in an async call":    `await (async () => { await (async () => { ready(); for (;;) {} })() })()`,
-		"loop after an await":      `await (async () => { await tab.title(); ready(); for (;;) {} })()`,
-		"loop in a generator":      `for (const x of (function* () { try { ready(); for (;;) {} } finally { for (;;) {} } })()) {}`,
+		"loop at the top level":      `ready(); for (;;) {}`,
+		"loop in an async call":      `await (async () => { await (async () => { ready(); for (;;) {} })() })()`,
+		"loop after an await":        `await (async () => { await tab.title(); ready(); for (;;) {} })()`,
+		"loop in a generator":        `for (const x of (function* () { try { ready(); for (;;) {} } finally { for (;;) {} } })()) {}`,
 		"loop in an async generator": `for await (const x of (async function* () { ready(); for (;;) yield 1 })()) {}`,
-		"loop in a timer":          `await new Promise(() => setTimeout(() => { ready(); for (;;) {} }))`,
-		"loop in a then handler":   `await Promise.resolve().then(async () => { ready(); for (;;) {} })`,
-		"loop in a thenable":       `await {async then() { ready(); for (;;) {} }}`,
-		"loop in a sort":           `[1, 2].sort(() => { ready(); for (;;) {} })`,
-		"loop in a custom inspect": `({[Symbol.for('nodejs.util.inspect.custom')]() { ready(); for (;;) {} }})`,
-		"loop inside try":          `for (;;) try { ready(); for (;;) {} } catch { for (;;) {} } finally { for (;;) {} }`,
-		"endless promise chain":    `ready(); await (function again() { return Promise.resolve().then(again) })()`,
-		"endless thenable chain":   `ready(); await {then(resolve) { resolve(this) }}`,
-		"endless microtasks":       `ready(); (function again() { queueMicrotask(again) })()`,
-		"endless awaits":           `ready(); for (;;) await 0`,
-		"endless output":           `for (;;) console.log('x'.repeat(100))`,
-		"promise never settles":    `ready(); await new Promise(() => {})`,
-		"long sleep":               `ready(); await sleep(1e9)`,
-		"call never returns":       `ready(); await tab.evaluate('new Promise(() => {})')`,
-		"regex backtracking":       `ready(); for (;;) try { /(a+)+$/.test('a'.repeat(60) + '!') } catch {}`,
-		"regex in replace":         `ready(); ('é'.repeat(60) + '!').replace(/(é|é)*$^/gu, '')`,
-		"exponential value":        `let dag = [1]; for (let i = 0; i < 60; i++) dag = [dag, dag]; ready(); await tab.evaluate('0', {arg: dag}).catch(() => sleep(1e9))`,
+		"loop in a timer":            `await new Promise(() => setTimeout(() => { ready(); for (;;) {} }))`,
+		"loop in a then handler":     `await Promise.resolve().then(async () => { ready(); for (;;) {} })`,
+		"loop in a thenable":         `await {async then() { ready(); for (;;) {} }}`,
+		"loop in a sort":             `[1, 2].sort(() => { ready(); for (;;) {} })`,
+		"loop in a custom inspect":   `({[Symbol.for('nodejs.util.inspect.custom')]() { ready(); for (;;) {} }})`,
+		"loop inside try":            `for (;;) try { ready(); for (;;) {} } catch { for (;;) {} } finally { for (;;) {} }`,
+		"endless promise chain":      `ready(); await (function again() { return Promise.resolve().then(again) })()`,
+		"endless thenable chain":     `ready(); await {then(resolve) { resolve(this) }}`,
+		"endless microtasks":         `ready(); (function again() { queueMicrotask(again) })()`,
+		"endless awaits":             `ready(); for (;;) await 0`,
+		"endless output":             `for (;;) console.log('x'.repeat(100))`,
+		"promise never settles":      `ready(); await new Promise(() => {})`,
+		"long sleep":                 `ready(); await sleep(1e9)`,
+		"call never returns":         `ready(); await tab.evaluate('new Promise(() => {})')`,
+		"regex backtracking":         `ready(); for (;;) try { /(a+)+$/.test('a'.repeat(60) + '!') } catch {}`,
+		"regex in replace":           `ready(); ('é'.repeat(60) + '!').replace(/(é|é)*$^/gu, '')`,
+		"exponential value":          `let dag = [1]; for (let i = 0; i < 60; i++) dag = [dag, dag]; ready(); await tab.evaluate('0', {arg: dag}).catch(() => sleep(1e9))`,
 	} {
 		check(name, func(t *testing.T, u *testbin.User) {
 			testbin.Contains(t, interruptOnceReady(t, u, "0\n"+code), "interrupted", "    at ")
@@ -166,9 +173,7 @@ func TestStoppedCellStopsActing(t *testing.T) {
 
 func TestBindingsAreRestored(t *testing.T) {
 	u := survivor(t)
-	// The worker's last checkpoint is known only once it is gone, so wait out the time that one may take.
-	settle := func(u *testbin.User, code string) { u.Eval(code); waitForCheckpoint() }
-	settle(u, `const fs = require('fs'), bytes = Buffer.from('hi'), link = new URL('http://a/b'), key = secret('K'), view = await tab.observe()
+	u.Eval(`const fs = require('fs'), bytes = Buffer.from('hi'), link = new URL('http://a/b'), key = secret('K'), view = await tab.observe()
 		class Loud { static first = tab.click('button') && 1 }`)
 	for _, c := range []struct {
 		name, reason string
@@ -197,7 +202,8 @@ func TestBindingsAreRestored(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			u := u.With(t)
-			settle(u, `const closure = (n => () => n)(1), mixed = {ok: 1, pending: new Promise(() => {})}`)
+			u.Eval(`const closure = (n => () => n)(1), mixed = {ok: 1, pending: new Promise(() => {})}`)
+			waitForCheckpoint(t, u)
 			testbin.Contains(t, c.hazard(t, u), c.reason, "restored as of cell", "total", "tab",
 				"lost: closure (it is a function that closes over local variables)", "lost: mixed (it holds a Promise)")
 			wantIntact(u)
@@ -212,9 +218,7 @@ func TestLargeBindingsAreRestored(t *testing.T) {
 	u := testbin.NewUser(t)
 	u.Eval(`let changed = 0; const rows = Array.from({length: 2e4}, (_, id) => ({id, text: 'é' + id})), text = 'x'.repeat(3e6); setTimeout(() => changed++, 20); 0`)
 	u.Eval(`while (!changed) await sleep(1)`)
-	client := dialDefault(t, u)
-	if _, err := client.Leave(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	waitForCheckpoint(t, u)
+	testbin.Kill(t, u.Status().WorkerPid)
 	u.Want(`[rows.length, rows[19999].text, text.length, changed]`, `[20000,"é19999",3000000,1]`)
 }

@@ -146,13 +146,15 @@ type TabInfo struct {
 
 // Status describes a session. A pid of 0 means that there is no such process.
 type Status struct {
-	Session       string    `json:"session"`
-	Running       bool      `json:"running"`
-	SupervisorPid int       `json:"supervisorPid"`
-	WorkerPid     int       `json:"workerPid"`
-	BrowserPid    int       `json:"browserPid"`
-	Busy          bool      `json:"busy"`
-	Queued        int       `json:"queued"`
-	Cells         int       `json:"cells"`
-	Tabs          []TabInfo `json:"tabs"`
+	Session       string `json:"session"`
+	Running       bool   `json:"running"`
+	SupervisorPid int    `json:"supervisorPid"`
+	WorkerPid     int    `json:"workerPid"`
+	BrowserPid    int    `json:"browserPid"`
+	Busy          bool   `json:"busy"`
+	Queued        int    `json:"queued"`
+	Cells         int    `json:"cells"`
+	// CheckpointCell is the last cell whose bindings would survive the worker.
+	CheckpointCell int       `json:"checkpointCell"`
+	Tabs           []TabInfo `json:"tabs"`
 }

@@ -195,6 +195,9 @@ func (s *supervisor) status() *protocol.Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status.Busy, status.Cells = s.running != nil, s.cells
+	if s.checkpoint != nil {
+		status.CheckpointCell = s.checkpoint.Cell
+	}
 	if s.worker != nil && s.worker.alive() {
 		status.WorkerPid = s.worker.pid
 	}
