@@ -28,6 +28,7 @@ type Tab struct {
 	opener  *Tab         // nil unless it is a popup
 	started *cdp.Pending // the last command of the page's set-up
 	claimed atomic.Bool  // it is the user's tab, not one that we opened
+	looks   looks
 
 	input inputState
 

@@ -26,6 +26,7 @@ func groups() [][]method {
 	return [][]method{
 		browserMethods(),
 		tabMethods(),
+		lookMethods(),
 		actMethods(),
 		inputMethods(),
 		cdpMethods(),

@@ -1,0 +1,190 @@
+package tabs
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tabrepl/tabrepl/observe"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// framePatience is how long a frame in another process may stay silent before we go on without it.
+const framePatience = 2 * time.Second
+
+// captureRequest is the options of observe/page/capture.js and markup.js.
+type captureRequest struct {
+	markup bool
+
+	Root       int           `json:"root,omitzero"`
+	View       *observe.Rect `json:"view,omitzero"`
+	Boxes      bool          `json:"boxes,omitzero"`
+	URLs       bool          `json:"urls,omitzero"`
+	Items      bool          `json:"items,omitzero"`
+	Attributes bool          `json:"attributes,omitzero"`
+	Table      bool          `json:"table,omitzero"`
+	Spots      bool          `json:"spots,omitzero"`
+}
+
+// wholeViewport is cut to size by the page.
+func wholeViewport() *observe.Rect { return &observe.Rect{Right: 1e6, Bottom: 1e6} }
+
+// atRoot calls look with the element that target names, or with the main document if it is nil,
+// and again if a navigation replaces the document meanwhile.
+func (t *Tab) atRoot(ctx context.Context, target *Target, look func(root localID) error) error {
+	for {
+		var root localID
+		var err error
+		if target != nil {
+			root, err = t.resolve(ctx, *target, actionTimeout)
+		} else {
+			root.doc, err = t.main.Document(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if err := look(root); !errors.Is(err, ErrDocumentGone) {
+			return err
+		}
+		if _, err := t.waitUpTo(ctx, retryInterval, root.doc.Gone); err != nil {
+			return err
+		}
+	}
+}
+
+// captureAt captures from root down, with boxes in the viewport of the tab.
+func (t *Tab) captureAt(ctx context.Context, root localID, request captureRequest) (*observe.Capture, error) {
+	request.Root = root.id
+	c, err := root.doc.capture(ctx, request, true)
+	if err != nil || root.doc.frameID == t.main.id {
+		return c, err
+	}
+	if request.Boxes {
+		origin, err := root.doc.origin(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.Move(origin)
+	}
+	c.URL = t.URL()
+	return c, t.main.Call(ctx, "title", &c.Title)
+}
+
+// capture takes the document and, in parallel, its frames. first says that no document of its session was captured before it.
+func (d *Document) capture(ctx context.Context, request captureRequest, first bool) (*observe.Capture, error) {
+	frame := d.Frame()
+	if frame == nil {
+		return nil, ErrDocumentGone
+	}
+	huge, err := d.isHuge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx = WithPatience(ctx, ownWorkPatience)
+	children := frame.Children()
+	d.markFrames(ctx, children)
+	if !huge {
+		if err := d.prepare(ctx, first, !request.markup); err != nil {
+			return nil, err
+		}
+	}
+	function := "capture"
+	if request.markup {
+		function = "captureMarkup"
+	}
+	c := &observe.Capture{}
+	if err := d.callBrief(ctx, function, c, request); err != nil {
+		return nil, err
+	}
+	if huge {
+		c.Omitted = append(c.Omitted, "the page is too large to search for closed shadow roots and for elements that only listen for clicks")
+	}
+	c.Bind(func(id int) string { return d.tab.refs().ref(d, id) })
+	return c, d.captureFrames(ctx, c, children, request)
+}
+
+// prepare hands the page what only the debugger can see. The two searches overlap.
+func (d *Document) prepare(ctx context.Context, roots, listeners bool) error {
+	var rootsErr, listenersErr error
+	var group sync.WaitGroup
+	if roots {
+		group.Go(func() { rootsErr = d.adoptRootsOfSession(ctx) })
+	}
+	if listeners {
+		listenersErr = d.findListeners(ctx)
+	}
+	group.Wait()
+	if rootsErr != nil {
+		return rootsErr
+	}
+	return listenersErr
+}
+
+func (d *Document) captureFrames(ctx context.Context, c *observe.Capture, children []*Frame, request captureRequest) error {
+	nodes := c.Frames()
+	captures, failures := make([]*observe.Capture, len(nodes)), make([]error, len(nodes))
+	var group sync.WaitGroup
+	for i, node := range nodes {
+		at := slices.IndexFunc(children, func(child *Frame) bool { return string(child.id) == node.Frame.ID })
+		if at < 0 {
+			continue
+		}
+		request := request
+		request.Root, request.View = 0, node.Frame.View
+		group.Go(func() { captures[i], failures[i] = d.captureChild(ctx, children[at], request) })
+	}
+	group.Wait()
+	if err := d.tab.Ready(ctx); err != nil {
+		return err
+	}
+	for i, node := range nodes {
+		switch {
+		case captures[i] != nil && failures[i] == nil:
+			c.Graft(node, captures[i])
+		case protocol.HasCode(failures[i], protocol.CodeTabUnresponsive):
+			c.Miss(node, "is not answering")
+		default:
+			c.Miss(node, "has not loaded")
+		}
+	}
+	return nil
+}
+
+func (d *Document) captureChild(ctx context.Context, frame *Frame, request captureRequest) (*observe.Capture, error) {
+	if session := locked(d.tab, &frame.session); session != d.session {
+		select {
+		case <-d.tab.probe(session).Done():
+		case <-ctx.Done():
+		case <-time.After(max(framePatience, d.tab.browser.options.MinPatience/5)):
+			return nil, d.tab.unresponsive(framePatience)
+		}
+	}
+	child, err := frame.Document(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return child.capture(ctx, request, child.session != d.session)
+}
+
+// origin returns where the document's viewport lies in that of the tab.
+func (d *Document) origin(ctx context.Context) (observe.Frame, error) {
+	origin := observe.Frame{Scale: 1}
+	frame := d.Frame()
+	if frame == nil {
+		return origin, ErrDocumentGone
+	}
+	for ; frame.Parent() != nil; frame = frame.Parent() {
+		owner, err := frame.Owner(ctx)
+		if err != nil {
+			return origin, err
+		}
+		var outer observe.Frame
+		if err := frame.Parent().Call(ctx, "frameOrigin", &outer, owner); err != nil {
+			return origin, err
+		}
+		origin = observe.Frame{X: outer.X + origin.X*outer.Scale, Y: outer.Y + origin.Y*outer.Scale, Scale: origin.Scale * outer.Scale}
+	}
+	return origin, nil
+}
