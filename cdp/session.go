@@ -39,7 +39,9 @@ func (s *Session) Err() error {
 }
 
 // Send queues a command and returns at once. Commands go out in the order of the calls to Send.
-func (s *Session) Send(method string, params any) *Pending { return s.conn.send(s, method, params, nil) }
+func (s *Session) Send(method string, params any) *Pending {
+	return s.conn.send(s, method, params, nil)
+}
 
 // Call sends a command, unless ctx has ended, and decodes the reply into result, which may be nil.
 func (s *Session) Call(ctx context.Context, method string, params, result any) error {

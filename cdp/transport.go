@@ -52,13 +52,17 @@ func (p *pipe) Close() error { return errors.Join(p.to.Close(), p.from.Close()) 
 type socket struct{ conn *websocket.Conn }
 
 // Dial opens the transport to a browser's ws:// or wss:// endpoint. ctx bounds the handshake only.
-func Dial(ctx context.Context, url string) (Transport, error) {
-	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // the library closes it
+// host, if given, is sent in place of the URL's. status is that of the answer, or 0 if none came.
+func Dial(ctx context.Context, url, host string) (_ Transport, status int, _ error) {
+	conn, response, err := websocket.Dial(ctx, url, &websocket.DialOptions{Host: host}) //nolint:bodyclose // the library closes it
+	if response != nil {
+		status = response.StatusCode
+	}
 	if err != nil {
-		return nil, err
+		return nil, status, err
 	}
 	conn.SetReadLimit(-1)
-	return socket{conn}, nil
+	return socket{conn}, status, nil
 }
 
 func (s socket) Read() ([]byte, error) {

@@ -3,6 +3,7 @@ package protocol
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"time"
 )
@@ -13,14 +14,22 @@ const greetingWait = 10 * time.Second
 // ErrNotRunning is Dial's answer for a session that has no supervisor.
 var ErrNotRunning = errors.New("the session is not running")
 
+// Build is the version of this binary. main sets it.
+var Build string
+
 // Greeting is the supervisor's first frame. Once a client has it, the session will not go idle.
-type Greeting struct{ Pid int }
+type Greeting struct {
+	Pid   int
+	Build string
+}
 
 // Client is one connection to a session. It carries one request at a time.
 type Client struct {
 	session Session
 	socket  net.Conn
 	conn    *Conn
+	// otherBuild is the supervisor's Build if it is not ours, until the user has been told.
+	otherBuild string
 }
 
 // Dial connects to a session that is running, and starts nothing.
@@ -35,22 +44,45 @@ func Dial(session Session) (*Client, error) {
 	}
 	client := &Client{session: session, socket: socket, conn: NewConn(socket, socket)}
 	_ = socket.SetReadDeadline(time.Now().Add(greetingWait))
-	err = client.conn.Receive(&Greeting{})
+	var greeting Greeting
+	err = client.conn.Receive(&greeting)
 	_ = socket.SetReadDeadline(time.Time{})
 	if err == nil {
+		if greeting.Build != Build {
+			client.otherBuild = greeting.Build
+		}
 		return client, nil
 	}
 	_ = socket.Close()
 
-	remedy := "end the process whose id is in " + session.Path(PidFile)
+	remedy := "end it with tabrepl stop --force"
 	if _, other := errors.AsType[*VersionError](err); other {
 		return nil, Errorf(CodeFailed, "session %q belongs to another version of tabrepl: %v", session.Name, err).
-			WithHint("stop it with that version, choose another session with -s, or %s", remedy)
+			WithHint("use that version, choose another session with -s, or %s", remedy)
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
 		return nil, Errorf(CodeFailed, "the supervisor of session %q does not answer", session.Name).WithHint("%s", remedy)
 	}
 	return nil, ErrNotRunning // it was on its way out
+}
+
+// Status describes the session, running or not. It starts nothing.
+func (s Session) Status(ctx context.Context) (*Status, error) {
+	client, err := Dial(s)
+	var result *Result
+	if err == nil {
+		defer client.Close()
+		result, err = client.Do(ctx, Request{Op: OpStatus}, nil)
+	}
+	switch {
+	case errors.Is(err, ErrNotRunning), HasCode(err, CodeSessionLost):
+		return &Status{Session: s.Name, Browser: BrowserStatus{State: BrowserNone}}, nil
+	case err != nil:
+		return nil, err
+	case result.Error != nil:
+		return nil, result.Error
+	}
+	return result.Status, nil
 }
 
 // Do sends a request and passes each event to on, which may be nil, until the result comes.
@@ -90,8 +122,11 @@ func (c *Client) Do(ctx context.Context, request Request, on func(Event)) (*Resu
 // request that could not be written was never seen.
 func (c *Client) send(request Request) error {
 	err := c.conn.Send(request)
-	if _, broken := errors.AsType[*net.OpError](err); !broken || errors.Is(err, net.ErrClosed) || request.Op == OpStop || request.Op == OpLeave {
+	if _, broken := errors.AsType[*net.OpError](err); !broken || errors.Is(err, net.ErrClosed) {
 		return err
+	}
+	if request.Op == OpStop || request.Op == OpLeave || request.Op == OpStatus {
+		return ErrNotRunning
 	}
 	fresh, err := Connect(c.session)
 	if err != nil {
@@ -104,6 +139,11 @@ func (c *Client) send(request Request) error {
 
 // Run is Do for a cell.
 func (c *Client) Run(ctx context.Context, cell Cell, on func(Event)) (*Result, error) {
+	if c.otherBuild != "" && on != nil {
+		on(Event{Kind: EventNotice, Text: fmt.Sprintf("this is tabrepl %s, and the session runs version %s until tabrepl stop\n", Build, c.otherBuild)})
+		c.otherBuild = ""
+	}
+	cell.Machine = Machine()
 	return c.Do(ctx, Request{Op: OpRun, Cell: &cell}, on)
 }
 

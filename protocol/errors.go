@@ -32,6 +32,7 @@ const (
 	CodeTabUnresponsive   Code = "tab_unresponsive"
 	CodeBrowserGone       Code = "browser_gone"
 	CodeLaunchFailed      Code = "launch_failed"
+	CodeAttachFailed      Code = "attach_failed"
 	CodeDenied            Code = "denied"
 	CodeInputRequired     Code = "input_required"
 	CodeTimeout           Code = "timeout"

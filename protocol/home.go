@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,7 +59,22 @@ func (s Session) Socket() (string, error) {
 	return filepath.Join(folder, hex.EncodeToString(digest[:12])), err
 }
 
-// Forget discards what a session that is not running would give its next cell.
-func (s Session) Forget() error {
-	return errors.Join(os.RemoveAll(s.Path(BindingsFile)), os.RemoveAll(s.Path(PidFile)))
+// OwnProfile is the profile of the browser that "tabrepl chrome" starts. All sessions share it.
+func (s Session) OwnProfile() string { return filepath.Join(s.Home, "chrome-profile") }
+
+// Browsers is the folder of the browsers that "tabrepl install" downloads.
+func (s Session) Browsers() string { return filepath.Join(s.Home, "browsers") }
+
+// Sessions lists the sessions that have a folder in a home, by name.
+func Sessions(home string) (sessions []Session, err error) {
+	entries, err := os.ReadDir(filepath.Join(home, "sessions"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if session, err := NewSession(home, entry.Name()); err == nil && !entry.Type().IsRegular() {
+			sessions = append(sessions, session)
+		}
+	}
+	return sessions, err
 }

@@ -5,12 +5,23 @@ package protocol
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
+	"strconv"
 	"syscall"
 )
 
-// detached puts a process out of reach of its caller's terminal and signals.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// Detach puts a command out of reach of its caller's terminal and signals, and keeps from it the
+// descriptors that this process inherited: a shell waits for as long as its pipe is held.
+func Detach(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		if descriptor, _ := strconv.Atoi(entry.Name()); descriptor > 2 {
+			syscall.CloseOnExec(descriptor)
+		}
+	}
+}
 
 // runningImage names this very program, even after an upgrade has replaced the file at path.
 func runningImage(path string) string {

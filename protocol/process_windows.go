@@ -2,14 +2,15 @@ package protocol
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/windows"
 )
 
-// detached puts a process out of reach of its caller's console and Ctrl-C.
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+// Detach puts a command out of reach of its caller's console and Ctrl-C.
+func Detach(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
 // runningImage is path itself: Windows does not let a running program be replaced.

@@ -55,6 +55,8 @@ type Cell struct {
 	// Unrecorded keeps a front end's own cell out of the journal.
 	Unrecorded bool
 	Settings   Settings
+	// Machine is filled in by Client.Run.
+	Machine []string
 }
 
 // Style is how a front end wants values printed.
@@ -69,15 +71,17 @@ type Style struct {
 
 // Settings are the session's flags. A zero field means "as the session has it".
 type Settings struct {
-	Connect           string
-	Headless          *bool
-	Chrome            string
-	IdleTimeout       time.Duration
-	MaxMemory         int64
-	AllowPaths        []string
-	AllowHosts        []string
-	IgnoreHTTPSErrors *bool
-	Highlight         *bool
+	Connect           string        `flag:"connect"`
+	Headless          *bool         `flag:"headless"`
+	Chrome            string        `flag:"chrome"`
+	IdleTimeout       time.Duration `flag:"idle-timeout"`
+	MaxMemory         int64         `flag:"max-memory"`
+	AllowPaths        []string      `flag:"allow-path"`
+	AllowHosts        []string      `flag:"allow-host"`
+	IgnoreHTTPSErrors *bool         `flag:"ignore-https-errors"`
+	Highlight         *bool         `flag:"highlight"`
+	// FromFile names the flags whose values come from the config file.
+	FromFile []string
 }
 
 // EventKind says what an Event carries.
@@ -138,23 +142,56 @@ type Result struct {
 
 // TabInfo says where a tab is.
 type TabInfo struct {
-	ID    string `json:"id"`
-	Name  string `json:"name"`
-	URL   string `json:"url"`
-	Title string `json:"title"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Claimed bool   `json:"claimed,omitzero"`
+	Stuck   bool   `json:"stuck,omitzero"`
 }
 
 // Status describes a session. A pid of 0 means that there is no such process.
 type Status struct {
-	Session       string `json:"session"`
-	Running       bool   `json:"running"`
-	SupervisorPid int    `json:"supervisorPid"`
-	WorkerPid     int    `json:"workerPid"`
-	BrowserPid    int    `json:"browserPid"`
-	Busy          bool   `json:"busy"`
-	Queued        int    `json:"queued"`
-	Cells         int    `json:"cells"`
+	Session       string        `json:"session"`
+	Running       bool          `json:"running"`
+	SupervisorPid int           `json:"supervisorPid"`
+	WorkerPid     int           `json:"workerPid"`
+	BrowserPid    int           `json:"browserPid"`
+	Browser       BrowserStatus `json:"browser"`
+	Busy          bool          `json:"busy"`
+	Queued        int           `json:"queued"`
+	Cells         int           `json:"cells"`
 	// CheckpointCell is the last cell whose bindings would survive the worker.
 	CheckpointCell int       `json:"checkpointCell"`
 	Tabs           []TabInfo `json:"tabs"`
+}
+
+// The states of a session's browser.
+const (
+	BrowserNone          = "none"
+	BrowserLaunched      = "launched"
+	BrowserAttached      = "attached"
+	BrowserAwaitsConsent = "waiting_for_consent"
+)
+
+// BrowserStatus says which browser a session has.
+type BrowserStatus struct {
+	State     string `json:"state" enum:"none,launched,attached,waiting_for_consent"`
+	Endpoint  string `json:"endpoint,omitzero" doc:"without its credentials"`
+	Headless  bool   `json:"headless,omitzero"`
+	Consented bool   `json:"consented,omitzero" doc:"a person allowed this connection"`
+}
+
+func (b BrowserStatus) String() string {
+	switch {
+	case b.State == BrowserAttached:
+		return "attached to " + b.Endpoint
+	case b.State == BrowserAwaitsConsent:
+		return "waiting for consent at " + b.Endpoint
+	case b.State == BrowserLaunched && b.Headless:
+		return "launched, headless"
+	case b.State == BrowserLaunched:
+		return "launched, headed"
+	}
+	return BrowserNone
 }

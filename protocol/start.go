@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -24,6 +23,8 @@ const (
 	PidFile = "supervisor.pid"
 	// BindingsFile holds the bindings of a session that ended without being stopped.
 	BindingsFile = "bindings"
+	// FlagsFile holds the flags of a session until it is stopped.
+	FlagsFile = "flags"
 )
 
 // Connect dials a session, and first starts its supervisor if need be.
@@ -55,8 +56,8 @@ func startSupervisor(session Session) error {
 		return err
 	}
 	command.Dir = session.Path()
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !describesMachine(entry) })
-	command.SysProcAttr = detached()
+	command.Env = Machine()
+	Detach(command)
 	word, err := command.StdoutPipe()
 	if err != nil {
 		return err
@@ -81,21 +82,4 @@ func Self(args ...string) (*exec.Cmd, error) {
 	command := exec.Command(path, args...)
 	command.Path = runningImage(path)
 	return command, nil
-}
-
-// describesMachine picks the variables that a supervisor and its Chrome need. The session outlives
-// its first caller and serves others, so it must not keep that caller's tokens and settings.
-func describesMachine(entry string) bool {
-	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-	switch name {
-	case "PATH", "HOME", "USER", "LOGNAME", "TMPDIR", "TZ", "LANG", "LANGUAGE",
-		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
-		"LD_LIBRARY_PATH", "GORACE", "GOCOVERDIR",
-		"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP", "PATHEXT":
-		return true
-	}
-	return slices.ContainsFunc([]string{"LC_", "XDG_", "FONTCONFIG_", "PROGRAMFILES"}, func(prefix string) bool {
-		return strings.HasPrefix(name, prefix)
-	})
 }

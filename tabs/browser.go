@@ -14,7 +14,6 @@ package tabs
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -79,32 +78,6 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 	}
 	return b.start(ctx, cdp.Send(root, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
-	}))
-}
-
-// Connect attaches to a running browser, given a port, a host:port, or an http or ws URL. Only the
-// tabs that we open or claim there, and their popups, are ours.
-func Connect(ctx context.Context, endpoint string, o Options) (*Browser, error) {
-	go pageScript()
-	url, err := chrome.Resolve(ctx, endpoint)
-	if err != nil {
-		return nil, launchError(err)
-	}
-	transport, err := cdp.Dial(ctx, url)
-	if err != nil {
-		return nil, launchError(&chrome.Error{
-			Problem: fmt.Sprintf("cannot connect to the browser: %v", err),
-			Remedy:  "check that it is running with remote debugging on",
-		})
-	}
-	b := newBrowser(cdp.NewConn(transport), nil, o)
-	cdp.On(b.Session(), target.TargetCreated, func(e *target.EventTargetCreated) {
-		if b.openerOf(e.TargetInfo) != nil {
-			cdp.Send(b.Session(), target.AttachToTarget, attachParams(e.TargetInfo.TargetID))
-		}
-	})
-	return b.start(ctx, cdp.Send(b.Session(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{
-		Discover: true, Filter: target.Filter{{Type: "page"}},
 	}))
 }
 

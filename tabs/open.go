@@ -81,8 +81,8 @@ func (b *Browser) Tab(idOrName string) (*Tab, error) {
 		}
 		names = append(names, t.Name())
 	}
-	if name, ok := b.options.State.knownName(target.ID(idOrName)); ok {
-		return nil, closedError(name)
+	if err := b.options.State.fate(target.ID(idOrName)); err != nil {
+		return nil, err
 	}
 	hint := "open one with browser.tabs.new(url)"
 	if len(names) > 0 {

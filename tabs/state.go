@@ -16,11 +16,12 @@ type State struct {
 	mu    sync.Mutex
 	names map[target.ID]string // closed tabs too, so that an old handle is told what became of its tab
 	taken map[string]bool
+	fates map[target.ID]error // of the tabs that we lost by other means than their closing
 }
 
 // NewState returns the state of a new session.
 func NewState() *State {
-	return &State{names: map[target.ID]string{}, taken: map[string]bool{}}
+	return &State{names: map[target.ID]string{}, taken: map[string]bool{}, fates: map[target.ID]error{}}
 }
 
 const (
@@ -44,11 +45,29 @@ func (s *State) name(id target.ID) string {
 	return s.names[id]
 }
 
-func (s *State) knownName(id target.ID) (string, bool) {
+// fate is the error for a handle to a tab that is no longer ours, or nil if it never was.
+func (s *State) fate(id target.ID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	name, ok := s.names[id]
-	return name, ok
+	if name, known := s.names[id]; known && s.fates[id] == nil {
+		return closedError(name)
+	}
+	return s.fates[id]
+}
+
+// end sets a tab's fate. nil takes it back.
+func (s *State) end(id target.ID, fate error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fates[id] = fate
+}
+
+func (s *State) endAll(fate error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id := range s.names {
+		s.fates[id] = fate
+	}
 }
 
 func (s *State) setName(id target.ID, name string) {

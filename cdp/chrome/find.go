@@ -2,6 +2,7 @@
 package chrome
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,9 +14,24 @@ import (
 type Error struct {
 	Problem string
 	Remedy  string
+	Reason  Reason // set when an attach failed
 }
 
 func (e *Error) Error() string { return e.Problem }
+
+// Choose returns the executable that a session launches: path if it is given, or else what Install
+// put in the folder, or else what Find finds.
+func Choose(path, folder string) (string, error) { return Find(cmp.Or(path, Installed(folder))) }
+
+// HasDisplay reports whether a window could be shown.
+func HasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// NoDisplay is the error for a window that cannot be shown.
+func NoDisplay() error {
+	return &Error{Problem: "there is no display to show a browser on", Remedy: "set DISPLAY or WAYLAND_DISPLAY, or pass --headless"}
+}
 
 // Find returns the executable to launch: path if it is given, or else the first of Chrome,
 // Chromium, Edge and Brave that is installed.

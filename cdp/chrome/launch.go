@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -45,12 +44,12 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := prepareProfile(o.ProfileDir); err != nil {
+	if err := prepareProfile(ctx, o.ProfileDir); err != nil {
 		return nil, fmt.Errorf("preparing the browser's profile: %w", err)
 	}
 	p := &Process{cmd: exec.Command(path, flags(o)...), exited: make(chan struct{})}
 	if err := p.start(); err != nil {
-		return nil, &Error{fmt.Sprintf("cannot start %s: %v", path, err), "pass --chrome PATH, or run `tabrepl install`"}
+		return nil, cannotStart(path, err)
 	}
 	limited, cancel := context.WithTimeout(ctx, launchLimit)
 	defer cancel()
@@ -63,6 +62,10 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 		return nil, p.launchError(limited.Err() != nil)
 	}
 	return p, nil
+}
+
+func cannotStart(path string, err error) error {
+	return &Error{Problem: fmt.Sprintf("cannot start %s: %v", path, err), Remedy: "pass --chrome PATH, or run `tabrepl install`"}
 }
 
 func (p *Process) start() error {
@@ -130,7 +133,7 @@ func (p *Process) launchError(timedOut bool) error {
 	case strings.Contains(stderr, "shared libraries"):
 		remedy = "install the missing library, or your system's Chromium package"
 	}
-	return &Error{problem, remedy}
+	return &Error{Problem: problem, Remedy: remedy}
 }
 
 func flags(o Options) []string {
@@ -138,6 +141,8 @@ func flags(o Options) []string {
 		"--remote-debugging-pipe", "--user-data-dir=" + o.ProfileDir, "--no-startup-window",
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
+		// Without it, cookies that have no expiry, as many logins do, end with the browser.
+		"--restore-last-session",
 		// A tab behind another must run at full speed.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-popup-blocking",
@@ -150,30 +155,20 @@ func flags(o Options) []string {
 	}
 	if o.Headless {
 		// Without the settings a machine with no mouse tells pages that nothing can hover.
-		list = append(list, "--headless", "--mute-audio",
+		list = append(list, "--mute-audio",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	return slices.Concat(list, platformFlags(o.Headless), o.Flags)
+}
+
+func platformFlags(headless bool) (list []string) {
+	if headless {
+		list = append(list, "--headless")
 	}
 	if os.Geteuid() == 0 {
 		list = append(list, "--no-sandbox") // Chrome refuses to run as root with it
 	}
-	return append(list, o.Flags...)
-}
-
-// prepareProfile turns off the password manager in a new profile: its dialogs swallow input.
-func prepareProfile(dir string) error {
-	if dir == "" {
-		return errors.New("no folder was given")
-	}
-	path := filepath.Join(dir, "Default", "Preferences")
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false},` +
-		`"autofill":{"profile_enabled":false,"credit_card_enabled":false}}`
-	return os.WriteFile(path, []byte(preferences), 0o600)
+	return list
 }
 
 // tail keeps the end of what is written to it.

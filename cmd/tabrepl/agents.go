@@ -47,15 +47,6 @@ func (c *mcpCommand) run(a *app) int {
 	return a.finish(mcp.Serve(ctx, options))
 }
 
-func (a *app) doctorReport(context.Context) (string, bool) {
-	command, err := protocol.Self("--session", a.Session.Name, "doctor")
-	if err != nil {
-		return err.Error(), false
-	}
-	report, err := command.CombinedOutput()
-	return string(report), err == nil
-}
-
 type helpCommand struct {
 	Topic []string `arg:"" optional:""`
 	Types bool     `help:"Print tabrepl.d.ts, for an editor."`

@@ -71,10 +71,8 @@ type (
 	statusCommand    struct{}
 	interruptCommand struct{}
 	resetCommand     struct{}
-	stopCommand      struct{}
 )
 
 func (*statusCommand) run(a *app) int    { return a.Status() }
 func (*interruptCommand) run(a *app) int { return a.Control(protocol.OpInterrupt) }
 func (*resetCommand) run(a *app) int     { return a.Control(protocol.OpReset) }
-func (*stopCommand) run(a *app) int      { return a.Control(protocol.OpStop) }

@@ -21,6 +21,8 @@ const configVersion = 1
 type defaults struct {
 	home   string
 	config map[string]any
+	// used collects the flags that took their value from the file.
+	used *[]string
 }
 
 // Validate implements kong.Resolver. The file is checked as it is read.
@@ -49,6 +51,9 @@ func (d *defaults) Resolve(ctx *kong.Context, _ *kong.Path, flag *kong.Flag) (an
 	}
 	if rival != "" && variable(rival) != "" {
 		return nil, nil
+	}
+	if d.config[flag.Name] != nil {
+		*d.used = append(*d.used, strings.Replace(flag.Name, "headed", "headless", 1))
 	}
 	switch value := d.config[flag.Name].(type) {
 	case nil, []any:

@@ -48,6 +48,8 @@ type flags struct {
 	AllowHost         []string  `placeholder:"HOST" group:"The session" help:"Stop requests to any other host."`
 	IgnoreHTTPSErrors *bool     `name:"ignore-https-errors" group:"The session" help:"Accept bad certificates."`
 	Highlight         *bool     `group:"The session" help:"Mark each element that is acted on."`
+
+	fromFile []string
 }
 
 func (f *flags) sessionName() string { return cmp.Or(f.SessionName, "default") }
@@ -85,6 +87,7 @@ func (f *flags) settings() protocol.Settings {
 	settings := protocol.Settings{
 		Connect: string(f.Connect), Headless: f.Headless, Chrome: f.Chrome, MaxMemory: int64(f.MaxMemory),
 		AllowPaths: f.AllowPath, AllowHosts: f.AllowHost, IgnoreHTTPSErrors: f.IgnoreHTTPSErrors, Highlight: f.Highlight,
+		FromFile: f.fromFile,
 	}
 	if f.Headed != nil {
 		settings.Headless = new(!*f.Headed)

@@ -33,15 +33,21 @@ type commandLine struct {
 	InstallSkill installSkillCommand `cmd:"" help:"Teach coding agents to use tabrepl from their shell."`
 	Help         helpCommand         `cmd:"" help:"Explain a method, such as Tab.act, or a topic. With none, list them."`
 	Status       statusCommand       `cmd:"" help:"Describe the session. Starts nothing."`
+	Sessions     sessionsCommand     `cmd:"" help:"List the sessions."`
+	Tabs         tabsCommand         `cmd:"" help:"List the session's tabs. Starts nothing."`
 	Interrupt    interruptCommand    `cmd:"" help:"End the running cell, or else the timers that cells left."`
 	Reset        resetCommand        `cmd:"" help:"Discard the bindings and subscriptions. Tabs stay."`
 	Stop         stopCommand         `cmd:"" help:"End the session and the browser that it launched."`
+	Doctor       doctorCommand       `cmd:"" help:"Check each link from here to a page, and name the remedy for a broken one."`
+	Chrome       chromeCommand       `cmd:"" help:"Start your own Chrome, on a profile for signing in by hand. A bare --connect finds it."`
+	Install      installCommand      `cmd:"" help:"Download Chrome for Testing, for sessions to launch."`
 }
 
 // command returns the process's exit code.
 type command interface{ run(*app) int }
 
 func main() {
+	protocol.Build = versionText()
 	switch args := os.Args[1:]; {
 	case len(args) == 1 && args[0] == protocol.WorkerArg:
 		exitOn(os.Stderr, worker.Run(os.Stdin, os.Stdout, api.Table()))
@@ -69,7 +75,7 @@ func frontEnd(args []string) int {
 		kong.Name("tabrepl"),
 		kong.Description("A persistent JavaScript REPL for driving Chrome."),
 		kong.Vars{"version": "tabrepl " + versionText()},
-		kong.Resolvers(&defaults{home: home}),
+		kong.Resolvers(&defaults{home: home, used: &line.fromFile}),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
 	parsed, err := parser.Parse(args)

@@ -1,9 +1,8 @@
 package api
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -13,14 +12,44 @@ import (
 	"github.com/tabrepl/tabrepl/tabs"
 )
 
-// describeLimit bounds what status and errors wait for the titles of tabs.
-const describeLimit = 500 * time.Millisecond
+const (
+	// describeLimit bounds what status and errors wait for the titles of tabs.
+	describeLimit = 500 * time.Millisecond
+	// leaveLimit bounds the closing of our tabs in somebody else's browser.
+	leaveLimit = 5 * time.Second
+)
 
 // browsers is a session's browser, which starts on first use and again after it has gone.
 type browsers struct {
-	current  atomic.Pointer[tabs.Browser]
+	current  atomic.Pointer[running]
+	pending  atomic.Pointer[attempt]
 	state    *tabs.State
 	starting chan struct{} // holds a token while one call starts or closes the browser
+}
+
+// running is a browser, and how the session came by it.
+type running struct {
+	*tabs.Browser
+	// settings are as they were at its start. If we launched it, Headless and Chrome are filled in.
+	settings protocol.Settings
+	link     *chrome.Link // nil if we launched it
+}
+
+func (b *running) headless() bool {
+	if b.link != nil {
+		return b.link.Headless
+	}
+	return *b.settings.Headless
+}
+
+// leave quits a launched browser. In any other it closes only the tabs that we opened.
+func (b *running) leave() {
+	if b.link != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), leaveLimit)
+		defer cancel()
+		_, _, _ = b.Finish(ctx)
+	}
+	b.Close()
 }
 
 // lockBrowser makes the caller the only one who may replace the browser, until unlock.
@@ -41,59 +70,94 @@ func (s *Session) lockBrowser(ctx context.Context) (unlock func(), err error) {
 // RunningBrowser returns the session's browser, or nil if none is running. It starts nothing.
 func (s *Session) RunningBrowser() *tabs.Browser {
 	if b := s.browsers.current.Load(); b != nil && b.Session().Err() == nil {
-		return b
+		return b.Browser
 	}
 	return nil
 }
 
-// browser returns the running browser, and starts one, with the cell's clock stopped, if need be.
+// browser returns the running browser, and starts one if need be.
 func (c *Call) browser(ctx context.Context) (*tabs.Browser, error) {
-	s := c.Session
-	if b := s.RunningBrowser(); b != nil {
+	if b := c.Session.RunningBrowser(); b != nil {
 		return b, nil
 	}
+	return c.ensureBrowser(ctx, c.Session.Settings(), consentWait, nil)
+}
+
+// ensureBrowser starts a browser, with the cell's clock stopped, unless one is running that suits.
+// With no test, any does. The old browser is given up only once the new one answers.
+func (c *Call) ensureBrowser(ctx context.Context, settings protocol.Settings, wait time.Duration, suits func(*running) bool) (*tabs.Browser, error) {
+	s := c.Session
 	defer c.Cell.PauseDeadline()()
 	unlock, err := s.lockBrowser(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if b := s.RunningBrowser(); b != nil {
-		return b, nil
+	old := s.browsers.current.Load()
+	switch {
+	case old == nil:
+	case old.Session().Err() != nil:
+		old.Close() // its process must let go of the profile
+	case suits == nil || suits(old):
+		return old.Browser, nil
 	}
-	if gone := s.browsers.current.Load(); gone != nil {
-		gone.Close() // its process must let go of the profile
+	b, err := c.startBrowser(ctx, settings, wait)
+	if err != nil {
+		return nil, err
 	}
-	b, err := s.startBrowser(ctx)
-	if err == nil {
-		s.browsers.current.Store(b)
+	if old != nil {
+		old.leave()
+		b.Succeed(ctx, old.Browser)
 	}
+	s.browsers.current.Store(b)
+	return b.Browser, nil
+}
+
+func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wait time.Duration) (_ *running, err error) {
+	s := c.Session
+	options := tabs.Options{
+		State:             s.browsers.state,
+		Highlight:         isOn(settings.Highlight),
+		IgnoreHTTPSErrors: isOn(settings.IgnoreHTTPSErrors),
+		DownloadDir:       s.Files("downloads"),
+	}
+	b := &running{settings: settings}
+	if attaches(settings) {
+		if b.link, err = c.attach(ctx, settings.Connect, wait); err == nil {
+			// Not ctx: an interrupt must not cost a connection that a person allowed.
+			joining, cancel := context.WithTimeout(context.Background(), versionLimit)
+			defer cancel()
+			b.Browser, err = tabs.Join(joining, b.link.Conn, options)
+		}
+		return b, err
+	}
+	s.abandonAttempt()
+	b.settings.Headless = cmp.Or(settings.Headless, new(!chrome.HasDisplay()))
+	found, _ := chrome.Choose(settings.Chrome, s.Browsers()) // Launch reports
+	b.settings.Chrome = cmp.Or(found, settings.Chrome)
+	b.Browser, err = tabs.Launch(ctx, tabs.LaunchOptions{Options: options, Chrome: chrome.Options{
+		Path: b.settings.Chrome, ProfileDir: s.Path("profile"), Headless: b.headless(), Flags: s.Hosts().ChromeFlags(),
+	}})
 	return b, err
 }
 
-func (s *Session) startBrowser(ctx context.Context) (*tabs.Browser, error) {
-	settings := s.Settings()
-	options := tabs.Options{
-		State:             s.browsers.state,
-		Highlight:         settings.Highlight != nil && *settings.Highlight,
-		IgnoreHTTPSErrors: settings.IgnoreHTTPSErrors != nil && *settings.IgnoreHTTPSErrors,
-		DownloadDir:       s.Files("downloads"),
+// BrowserStatus says which browser the session has. It asks no browser.
+func (s *Session) BrowserStatus() protocol.BrowserStatus {
+	attached := func(link *chrome.Link) protocol.BrowserStatus {
+		return protocol.BrowserStatus{State: protocol.BrowserAttached, Endpoint: link.Name, Headless: link.Headless, Consented: link.Consented}
 	}
-	if settings.Connect != "" {
-		return tabs.Connect(ctx, settings.Connect, options)
+	b, a := s.browsers.current.Load(), s.browsers.pending.Load()
+	switch alive := b != nil && b.Session().Err() == nil; {
+	case alive && b.link != nil:
+		return attached(b.link)
+	case alive:
+		return protocol.BrowserStatus{State: protocol.BrowserLaunched, Headless: b.headless()}
+	case a != nil && hasClosed(a.done) && a.link != nil && !a.lapsed():
+		return attached(a.link)
+	case a != nil && hasClosed(a.parked) && !hasClosed(a.done):
+		return protocol.BrowserStatus{State: protocol.BrowserAwaitsConsent, Endpoint: a.endpoint.Name}
 	}
-	headless := !hasDisplay()
-	if settings.Headless != nil {
-		headless = *settings.Headless
-	}
-	return tabs.Launch(ctx, tabs.LaunchOptions{
-		Options: options,
-		Chrome:  chrome.Options{Path: settings.Chrome, ProfileDir: s.Path("profile"), Headless: headless},
-	})
-}
-
-func hasDisplay() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+	return protocol.BrowserStatus{State: protocol.BrowserNone}
 }
 
 // tab returns the tab that the method was called on. An old handle never starts a browser.
@@ -136,8 +200,9 @@ func (s *Session) Tabs() []protocol.TabInfo {
 func (s *Session) Close() {
 	unlock, _ := s.lockBrowser(context.Background())
 	defer unlock()
+	s.abandonAttempt()
 	if b := s.browsers.current.Load(); b != nil {
-		b.Close()
+		b.leave()
 	}
 }
 
@@ -163,7 +228,7 @@ func describeTabs(list []*tabs.Tab) []protocol.TabInfo {
 	for _, t := range list {
 		if t.Session().Err() == nil {
 			l := t.Describe(ctx)
-			infos = append(infos, protocol.TabInfo{ID: l.ID, Name: l.Name, URL: l.URL, Title: l.Title})
+			infos = append(infos, protocol.TabInfo{ID: l.ID, Name: l.Name, URL: l.URL, Title: l.Title, Claimed: l.Claimed, Stuck: t.KnownStuck()})
 		}
 	}
 	return infos

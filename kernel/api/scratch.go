@@ -9,15 +9,16 @@ import (
 )
 
 const (
-	scratchAge  = 7 * 24 * time.Hour
-	scratchSize = 1 << 30
-	sweepEvery  = 2 * time.Second
+	scratchFolder = "scratch"
+	scratchAge    = 7 * 24 * time.Hour
+	scratchSize   = 1 << 30
+	sweepEvery    = 2 * time.Second
 )
 
 // Scratch makes a file that the user did not name, such as a screenshot or spilled output; pattern
 // is that of os.CreateTemp. Such files go after a week, or sooner, oldest first, past 1 GiB.
 func (s *Session) Scratch(pattern string) (*os.File, error) {
-	folder := s.Files("scratch")
+	folder := s.Files(scratchFolder)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ type Session struct {
 	listeners listeners
 
 	mu            sync.Mutex
-	settings      protocol.Settings
+	flags         flags
 	swept         time.Time
 	subscriptions context.Context
 	unsubscribe   context.CancelFunc

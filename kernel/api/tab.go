@@ -92,7 +92,7 @@ func (c *Call) pageURL(address, base string) (string, error) {
 			return "", err
 		}
 	}
-	return u.Href(false), nil
+	return u.Href(false), c.Session.Hosts().Check(u.Href(false))
 }
 
 // did notes an effect for the error of a stopped cell, if it came about.

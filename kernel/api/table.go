@@ -25,6 +25,7 @@ import (
 func groups() [][]method {
 	return [][]method{
 		browserMethods(),
+		connectMethods(),
 		tabMethods(),
 		lookMethods(),
 		actMethods(),

@@ -56,7 +56,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 		return protocol.Result{Error: protocol.AsError(context.Cause(ctx)), Stopped: protocol.CodeInterrupted}
 	}
 	defer s.turn.Release(1)
-	if err := s.session.Configure(request.Settings); err != nil {
+	if err := s.configure(client, request); err != nil {
 		return protocol.Result{Error: protocol.AsError(err)}
 	}
 	w, err := s.readyWorker()
@@ -88,6 +88,20 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 		result.Tabs = s.session.Secrets.Tabs(c.Touched())
 	}
 	return result
+}
+
+// configure takes on the sender's machine and flags. The caller holds the turn.
+func (s *supervisor) configure(client *client, request *protocol.Cell) error {
+	protocol.AdoptMachine(request.Machine)
+	settings := request.Settings
+	if settings.Connect == client.connect {
+		settings.Connect = ""
+	}
+	err := s.session.Configure(settings)
+	if err == nil {
+		client.connect = request.Settings.Connect
+	}
+	return err
 }
 
 func timeoutOf(request *protocol.Cell) (time.Duration, error) {

@@ -21,6 +21,11 @@ type client struct {
 	gone    chan struct{}
 	// waiting is set from a request to its result, and stopper once that request is a stop.
 	waiting, stopper atomic.Bool
+	// onlyLooks is set while it has asked for nothing but the status, which keeps no session alive.
+	onlyLooks atomic.Bool
+	// connect is the --connect of its last cell. A front end sends it with each, also after
+	// browser.connect has moved on, so it counts only once. The holder of the turn uses it.
+	connect string
 }
 
 // send queues an event, unless that takes until the client has gone or giveUp is closed.
@@ -40,13 +45,13 @@ func (c *client) send(event protocol.Event, giveUp <-chan struct{}) {
 func (s *supervisor) serve(socket net.Conn) {
 	c := &client{events: make(chan protocol.Event, 16), answers: make(chan protocol.Request, 1), gone: make(chan struct{})}
 	defer func() {
-		s.countClient(-1)
+		s.countClient(-1, !c.onlyLooks.Load())
 		if !c.stopper.Load() { // whose socket closes with this process, to tell it so
 			_ = socket.Close()
 		}
 	}()
 	conn := protocol.NewConn(socket, socket)
-	if !s.countClient(+1) || conn.Send(protocol.Greeting{Pid: os.Getpid()}) != nil {
+	if !s.countClient(+1, false) || conn.Send(protocol.Greeting{Pid: os.Getpid(), Build: protocol.Build}) != nil {
 		return
 	}
 	go s.read(conn, c)
@@ -74,11 +79,12 @@ func (s *supervisor) read(conn *protocol.Conn, c *client) {
 	defer close(c.gone)
 	cancel := context.CancelCauseFunc(func(error) {})
 	defer func() { cancel(interrupted("its client went away")) }()
-	for {
+	for first := true; ; first = false {
 		var request protocol.Request
 		if conn.Receive(&request) != nil {
 			return
 		}
+		c.onlyLooks.Store(request.Op == protocol.OpStatus && (first || c.onlyLooks.Load()))
 		switch request.Op {
 		case protocol.OpCancel:
 			cancel(interrupted(""))

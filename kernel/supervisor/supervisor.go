@@ -12,10 +12,9 @@ package supervisor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log"
-	"net"
+	"math"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -25,7 +24,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sync/semaphore"
 	"gopkg.in/natefinch/lumberjack.v2"
 
@@ -33,12 +31,13 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-// predecessorWait is how long the session's last supervisor may take to close its browser.
-const predecessorWait = 30 * time.Second
+// starterWait keeps a short idle timeout from ending a session before its first client has come.
+const starterWait = 5 * time.Second
 
-// Why a supervisor ends. After any but errStopped, the next one gets the bindings back.
+// Why a supervisor ends. After any but errStopped and errEvicted, the next one gets the bindings back.
 var (
 	errStopped  = errors.New("it was stopped")
+	errEvicted  = errors.New("its folder was deleted")
 	errIdle     = errors.New("it was idle")
 	errLeft     = errors.New("its MCP client left")
 	errSignaled = errors.New("its supervisor was told to end")
@@ -65,6 +64,8 @@ type supervisor struct {
 	backlog backlog
 	clients int
 	idle    *time.Timer
+	// used is when the last client left that did more than ask for the status.
+	used time.Time
 }
 
 // Run serves a session until it is stopped or idle. It writes protocol.Ready to word and closes it
@@ -75,84 +76,56 @@ func Run(session protocol.Session, word io.WriteCloser) error {
 		_ = debug.SetCrashOutput(crashes, debug.CrashOptions{})
 		_ = crashes.Close()
 	}
-	lock, listener, err := claim(session)
+	lock, err := claim(session)
+	if errors.Is(err, errServed) {
+		_, err = io.WriteString(word, protocol.Ready)
+		return err
+	}
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
+	listener, err := listen(session)
+	if err != nil {
+		return err
+	}
 
 	s := &supervisor{turn: semaphore.NewWeighted(1), ended: make(chan struct{})}
 	s.session = &api.Session{Session: session, Notify: s.notify}
 	log.SetOutput(s.session.Secrets.Writer(log.Writer()))
 	s.ending, s.end = context.WithCancelCause(context.Background())
+	s.session.Resume()
 	s.resume()
 	if err := os.WriteFile(session.Path(protocol.PidFile), []byte(strconv.Itoa(os.Getpid())+"\n"), 0o600); err != nil {
 		return err
 	}
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGTERM, os.Interrupt)
-	s.countClient(0)
-	go s.accept(listener)
+	signaled, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	defer stop()
+	context.AfterFunc(signaled, func() { s.end(errSignaled) })
+	s.used = time.Now().Add(starterWait)
+	s.countClient(0, false)
 	_, _ = io.WriteString(word, protocol.Ready) // the session is of use even if its starter has gone
 	_ = word.Close()
 
-	select {
-	case <-signals:
-		s.end(errSignaled)
-	case <-s.ending.Done():
-	}
-	_ = listener.Close()
+	s.keepListening(listener, lock)
 	s.shutDown()
 	return nil
 }
 
-// claim makes this the session's only supervisor. A lock dies with its holder, so a socket that
-// is there once we hold it is stale.
-func claim(session protocol.Session) (*flock.Flock, net.Listener, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), predecessorWait)
-	defer cancel()
-	lock := flock.New(session.Path("lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, nil, fmt.Errorf("another supervisor holds %s, and does not listen: %w", lock.Path(), err)
-	}
-	path, err := session.Socket()
-	if err != nil {
-		return nil, nil, err
-	}
-	_ = os.Remove(path)
-	listener, err := net.Listen("unix", path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return lock, listener, errors.Join(os.Chmod(session.Path(), 0o700), os.Chmod(path, 0o600))
-}
-
-func (s *supervisor) accept(listener net.Listener) {
-	for {
-		socket, err := listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil {
-			log.Printf("accept: %v", err)
-			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
-			continue
-		}
-		go s.serve(socket)
-	}
-}
-
 // countClient runs the idle clock while no client is attached. It reports false, and turns the
 // client away, once the session is ending.
-func (s *supervisor) countClient(change int) bool {
+func (s *supervisor) countClient(change int, isUse bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.clients += change
+	if isUse {
+		s.used = time.Now()
+	}
 	if s.idle != nil {
 		s.idle.Stop()
 	}
 	if s.clients == 0 {
-		s.idle = time.AfterFunc(s.session.Settings().IdleTimeout, func() {
+		s.idle = time.AfterFunc(min(s.session.Settings().IdleTimeout, math.MaxInt64/2)-time.Since(s.used), func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			if s.clients == 0 {
@@ -165,14 +138,21 @@ func (s *supervisor) countClient(change int) bool {
 
 func (s *supervisor) shutDown() {
 	why := context.Cause(s.ending)
+	if errors.Is(why, errEvicted) {
+		log.SetOutput(io.Discard) // or the log would make the folder again
+	}
 	log.Printf("ending: %v", why)
 	_ = s.turn.Acquire(context.Background(), 1) // cells end with s.ending
-	if !errors.Is(why, errStopped) {
+	if errors.Is(why, errStopped) {
+		_ = os.Remove(s.session.Path(protocol.FlagsFile))
+	} else if !errors.Is(why, errEvicted) {
 		s.suspend(why)
 	}
 	s.discardWorker()
 	s.session.Close()
-	_ = os.Remove(s.session.Path(protocol.PidFile))
+	if !errors.Is(why, errEvicted) {
+		_ = os.Remove(s.session.Path(protocol.PidFile))
+	}
 	close(s.ended)
 
 	// The clients that are waiting for an answer get a moment to be sent it.
@@ -189,7 +169,7 @@ func (s *supervisor) shutDown() {
 
 func (s *supervisor) status() *protocol.Status {
 	status := &protocol.Status{
-		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(),
+		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(), Browser: s.session.BrowserStatus(),
 		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Secrets.Tabs(s.session.Tabs()), Queued: int(s.queued.Load()),
 	}
 	s.mu.Lock()

@@ -33,7 +33,13 @@ func (c CLI) Run(cell protocol.Cell) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process
-	return c.Report(client.Run(ctx, cell, c.Show))
+	cell.CanAsk = c.canAsk()
+	return c.Report(client.Run(ctx, cell, func(event protocol.Event) {
+		if c.Show(event); event.Kind == protocol.EventAsk {
+			answer, err := c.ask(event.Text, event.Secret)
+			_ = client.Answer(answer, err != nil) // a broken link shows in Run
+		}
+	}))
 }
 
 // Control sends a request that has nothing to do in a session that is not running.
@@ -44,10 +50,15 @@ func (c CLI) Control(op protocol.Op) int {
 func request(session protocol.Session, op protocol.Op) (*protocol.Result, error) {
 	client, err := protocol.Dial(session)
 	if errors.Is(err, protocol.ErrNotRunning) {
-		if op == protocol.OpStop || op == protocol.OpReset {
-			return &protocol.Result{OK: true}, session.Forget()
+		switch op {
+		case protocol.OpStop:
+			err = session.Clear()
+		case protocol.OpReset:
+			err = session.Forget()
+		default:
+			err = nil
 		}
-		return &protocol.Result{OK: true, Status: &protocol.Status{Session: session.Name}}, nil
+		return &protocol.Result{OK: true}, err
 	}
 	if err != nil {
 		return nil, err
@@ -66,7 +77,7 @@ func (c CLI) Report(result *protocol.Result, err error) int {
 	}
 	switch {
 	case c.JSON:
-		c.printJSON(protocol.Event{Kind: protocol.EventDone, Result: result})
+		c.PrintJSON(protocol.Event{Kind: protocol.EventDone, Result: result})
 	case result.Error != nil && result.Cell == 0:
 		c.Error(result.Error)
 	default:
@@ -81,11 +92,12 @@ func (c CLI) Show(event protocol.Event) {
 	case !c.JSON:
 		c.Event(event)
 	case event.Kind != protocol.EventStarted:
-		c.printJSON(event)
+		c.PrintJSON(event)
 	}
 }
 
-func (c CLI) printJSON(value any) {
+// PrintJSON prints one line of JSON.
+func (c CLI) PrintJSON(value any) {
 	line, err := json.Marshal(value, protocol.JSONOptions())
 	if err != nil {
 		c.Error(err)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/tabrepl/tabrepl/protocol"
@@ -9,21 +10,24 @@ import (
 
 // Status describes the session, and starts nothing.
 func (c CLI) Status() int {
-	result, err := request(c.Session, protocol.OpStatus)
-	if err != nil || result.Error != nil {
-		return c.Report(result, err)
+	status, err := c.Session.Status(context.Background())
+	if err != nil {
+		return c.Report(nil, err)
 	}
-	status := result.Status
 	if c.JSON {
-		c.printJSON(status)
+		c.PrintJSON(status)
 		return display.ExitOK
 	}
 	fmt.Fprintf(c.Stdout, "session %s: %s\n", status.Session, state(status))
 	if status.Running {
-		fmt.Fprintf(c.Stdout, "supervisor %s, worker %s, browser %s\n", pid(status.SupervisorPid), pid(status.WorkerPid), pid(status.BrowserPid))
+		browser := status.Browser.String()
+		if status.BrowserPid != 0 {
+			browser = fmt.Sprintf("%s (%s)", pid(status.BrowserPid), browser)
+		}
+		fmt.Fprintf(c.Stdout, "supervisor %s, worker %s, browser %s\n", pid(status.SupervisorPid), pid(status.WorkerPid), browser)
 	}
 	for _, tab := range status.Tabs {
-		fmt.Fprintf(c.Stdout, "tab %s\n", display.Tab(tab))
+		fmt.Fprintf(c.Stdout, "tab %s%s\n", display.Tab(tab), marks(tab))
 	}
 	return display.ExitOK
 }
