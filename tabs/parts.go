@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/chromedp/cdproto/network"
+
 	"github.com/tabrepl/tabrepl/cdp"
 )
 
@@ -37,6 +39,35 @@ func (t *Tab) Await(ctx context.Context, sent ...*cdp.Pending) error {
 		}
 	}
 	return nil
+}
+
+// Flush waits for the events that the page, its frames and its workers have already sent. It gives
+// one that is busy only a moment.
+func (t *Tab) Flush(ctx context.Context) {
+	if t.Ready(ctx) != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeInterval)
+	defer cancel()
+	var pings []*cdp.Pending
+	for _, a := range t.Sessions() {
+		pings = append(pings, ping(a.Session))
+	}
+	for _, sent := range pings {
+		_ = sent.Wait(ctx, nil)
+	}
+}
+
+// MaxBody is the largest response body that Chrome keeps for us.
+const MaxBody = 32 << 20
+
+// NetworkBuffers bounds the bodies that Chrome keeps, and those that it puts in its events.
+func NetworkBuffers() network.EnableParams {
+	return network.EnableParams{
+		MaxTotalBufferSize: new(int64(2 * MaxBody)), MaxResourceBufferSize: new(int64(MaxBody)), MaxPostDataSize: new(int64(64 << 10)),
+		// The network process keeps the bodies too, so that they outlast their page.
+		EnableDurableMessages: new(true),
+	}
 }
 
 // Clip shortens text to a number of characters, and marks the cut.

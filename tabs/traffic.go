@@ -63,7 +63,7 @@ func (t *Tab) trackTraffic(s *cdp.Session) {
 			}
 		}
 	})
-	s.Send(network.CommandEnable, nil)
+	cdp.Send(s, network.Enable, NetworkBuffers())
 }
 
 func (tr *traffic) onRequest(e *networkEvent) {

@@ -119,6 +119,7 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 		State:             s.browsers.state,
 		Highlight:         isOn(settings.Highlight),
 		IgnoreHTTPSErrors: isOn(settings.IgnoreHTTPSErrors),
+		Hooks:             s.hooks(),
 		DownloadDir:       s.Files("downloads"),
 	}
 	b := &running{settings: settings}

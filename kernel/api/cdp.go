@@ -146,11 +146,23 @@ type listeners struct {
 
 // subscribe gives a Subscription, and a context that ends with it or with the worker.
 func (s *Session) subscribe(name string) (Subscription, context.Context, context.CancelFunc) {
-	ctx, off := context.WithCancel(s.Subscriptions())
+	return s.subscribeWithin(s.Subscriptions(), name)
+}
+
+// subscribeWithin is subscribe for what ends with parent.
+func (s *Session) subscribeWithin(parent context.Context, name string) (Subscription, context.Context, context.CancelFunc) {
+	ctx, off := context.WithCancel(parent)
 	id := "subscription-" + strconv.FormatInt(s.listeners.last.Add(1), 10)
 	s.listeners.offs.Store(id, off)
 	context.AfterFunc(ctx, func() { s.listeners.offs.Delete(id) })
 	return Subscription{id, name}, ctx, off
+}
+
+// Reset ends every Subscription, also those that have no callback and so outlast a worker.
+func (s *Session) Reset() {
+	for _, off := range s.listeners.offs.Range {
+		off.(context.CancelFunc)()
+	}
 }
 
 func unsubscribe(c *Call) {

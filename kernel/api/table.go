@@ -30,6 +30,7 @@ func groups() [][]method {
 		lookMethods(),
 		actMethods(),
 		inputMethods(),
+		devtoolsMethods(),
 		cdpMethods(),
 		globalMethods(),
 		fileMethods(),

@@ -80,6 +80,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	if !w.alive() && s.ending.Err() == nil {
 		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
 	}
+	c.ReportPages()
 	s.finish(c)
 
 	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000

@@ -181,6 +181,7 @@ func (s *supervisor) reset(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	defer s.turn.Release(1)
+	s.session.Reset()
 	s.discardWorker()
 	s.mu.Lock()
 	s.checkpoint, s.loss, s.backlog = nil, "", backlog{}

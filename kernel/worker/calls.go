@@ -82,6 +82,9 @@ func (c *calls) owners() (owners []*loop.Owner) {
 	for _, pending := range c.pending {
 		owners = append(owners, &pending.of.Owner)
 	}
+	for _, x := range c.invoked {
+		owners = append(owners, &x.Owner)
+	}
 	return owners
 }
 

@@ -1,0 +1,77 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tabrepl/tabrepl/tabs"
+)
+
+const (
+	maxReportLines = 20
+	maxReportText  = 300
+)
+
+// Report returns, in at most 20 lines, the errors and warnings of these tabs that have been neither
+// reported nor read. Errors come first. Each line starts with words of ours, so that a page cannot
+// pass its text off as a notice.
+func Report(touched []*tabs.Tab) string {
+	var (
+		lines   []string
+		repeats map[string]int
+		total   int
+	)
+	for _, at := range []level{levelError, levelWarning} {
+		for _, t := range touched {
+			entries, dropped := Of(t).unreported(at)
+			total += len(entries) + dropped
+			for _, e := range entries {
+				line := fmt.Sprintf("[page %s] %s: %s", t.Name(), e.Level, oneLine(e.Text))
+				if e.Location != "" {
+					line += " (" + oneLine(e.Location) + ")"
+				}
+				if repeats == nil {
+					repeats = map[string]int{}
+				}
+				if repeats[line]++; repeats[line] == 1 {
+					lines = append(lines, line)
+				}
+			}
+		}
+	}
+	var text strings.Builder
+	for i, line := range lines {
+		if i == maxReportLines-1 && total > repeats[line] {
+			break
+		}
+		text.WriteString(line)
+		if repeats[line] > 1 {
+			fmt.Fprintf(&text, " ×%d", repeats[line])
+		}
+		text.WriteByte('\n')
+		total -= repeats[line]
+	}
+	if total > 0 {
+		fmt.Fprintf(&text, "[page] %d more: see tab.console.read({level: 'warning'})\n", total)
+	}
+	return text.String()
+}
+
+func oneLine(text string) string {
+	return tabs.Clip(strings.Join(strings.Fields(text), " "), maxReportText)
+}
+
+func (l *Log) unreported(at level) (entries []ConsoleEntry, dropped int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	buffer := &l.levels[at]
+	seen := max(buffer.read, buffer.reported)
+	buffer.reported = buffer.Last()
+	for e := range buffer.After(seen) {
+		// The browser asks every site for this file; the page did not.
+		if e.Source != "network" || !strings.HasSuffix(e.Location, "/favicon.ico") {
+			entries = append(entries, e)
+		}
+	}
+	return entries, buffer.Dropped(seen)
+}
