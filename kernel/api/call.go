@@ -75,6 +75,7 @@ func (c *Call) run(ctx context.Context, m *method) (reply protocol.Reply, err er
 		return reply, err
 	}
 	results := reflect.ValueOf(m.Handler).Call(args)
+	c.announceSite()
 	if last := len(results) - 1; last >= 0 && results[last].Type() == reflect.TypeFor[error]() {
 		if !results[last].IsNil() {
 			return reply, results[last].Interface().(error)

@@ -20,6 +20,8 @@ type Cell struct {
 	mu      sync.Mutex
 	actions []string
 	touched []*tabs.Tab
+	// announced is the last URL that was looked up among the saved sites.
+	announced string
 }
 
 // Sender is the way back to whoever sent a cell.

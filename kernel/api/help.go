@@ -1,6 +1,9 @@
 package api
 
 import (
+	"strings"
+
+	"github.com/tabrepl/tabrepl/kernel/sites"
 	"github.com/tabrepl/tabrepl/protocol/help"
 )
 
@@ -22,5 +25,13 @@ func helpMethods() []method {
 
 // Help is the one source of help text, for a client in the folder dir. It needs no session.
 func Help(home, dir, topic string) (string, error) {
-	return help.New(Table()).Text(topic)
+	saved := siteHelp(sites.In(home, dir), topic)
+	text, err := help.New(Table()).Text(topic)
+	switch {
+	case saved == "":
+		return text, err
+	case err != nil || strings.Contains(topic, "."):
+		return saved, nil
+	}
+	return saved + "\n\n" + text, nil // a site may be named like one of our topics
 }

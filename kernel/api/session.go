@@ -21,6 +21,8 @@ type Session struct {
 	turns     turns
 	browsers  browsers
 	listeners listeners
+	// announced holds, by site, the Subscriptions under which its notice was given.
+	announced sync.Map
 
 	mu            sync.Mutex
 	flags         flags

@@ -36,6 +36,7 @@ func groups() [][]method {
 		fileMethods(),
 		fetchMethods(),
 		helpMethods(),
+		siteMethods(),
 	}
 }
 

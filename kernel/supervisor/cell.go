@@ -13,6 +13,7 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/api"
 	"github.com/tabrepl/tabrepl/kernel/fence"
+	"github.com/tabrepl/tabrepl/kernel/sites"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -65,7 +66,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	}
 
 	c := &cell{supervisor: s, client: client, ctx: ctx, stop: stop}
-	roots := append([]string{request.Dir, os.TempDir(), s.session.Files()}, s.session.Settings().AllowPaths...)
+	roots := append([]string{request.Dir, os.TempDir(), s.session.Files(), sites.In(s.session.Home, request.Dir).Home}, s.session.Settings().AllowPaths...)
 	c.Cell = &api.Cell{Cell: request, Sender: c, Fence: fence.Fence{Dir: request.Dir, Roots: roots}}
 	c.output = &output{limit: request.MaxOutput, session: s.session, send: func(event protocol.Event) { client.send(event, ctx.Done()) }}
 	c.deadline = newDeadline(timeout, func() {

@@ -27,6 +27,11 @@ func (w *worker) defineAPI() {
 		holder, name := w.holderOf(w.realm.GlobalObject(), m.Name)
 		w.publish(holder, name, engine.NewFunction(w.realm.Runtime, name, f))
 	}
+	for _, path := range []string{"browser", "browser.tabs"} {
+		holder, _ := w.holderOf(w.realm.GlobalObject(), path+".")
+		w.catchHabits(path, holder)
+	}
+	w.openSites()
 	w.defineVariables()
 }
 
@@ -73,6 +78,7 @@ func (w *worker) classPrototype(class string) *sobek.Object {
 			return result
 		}))
 	}
+	w.catchHabits(class, prototype)
 	if class == secretClass {
 		w.defineSecretMethods(prototype)
 	}

@@ -122,7 +122,7 @@ func (w *worker) callMethod(m *protocol.Method, this string, arguments []sobek.V
 		return w.realm.ToValue(promise), 0
 	}
 	sent.resolve, sent.reject = resolve, reject
-	return w.realm.ToValue(promise), sent.id
+	return w.catchMissingAwait(m, w.realm.ToValue(promise)), sent.id
 }
 
 func (w *worker) encodeArguments(m *protocol.Method, arguments []sobek.Value, kept *[]int) [][]byte {

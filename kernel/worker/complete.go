@@ -135,6 +135,9 @@ func (w *worker) memberNames(v sobek.Value, typed string) (names []string) {
 		if o == w.realm.ObjectPrototype && typed == "" {
 			break // what every object has would bury what this one does
 		}
+		if w.traps.all[o] {
+			continue
+		}
 		if kind := engine.KindOf(o); kind == engine.Array || kind == engine.Boxed && sobek.IsString(engine.Primitive(o)) {
 			names = append(names, "length")
 		}

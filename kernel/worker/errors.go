@@ -75,7 +75,7 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 		failure.Dispatched = dispatched.ToBoolean()
 	}
 	if failure.Hint == "" {
-		failure.Hint = w.spellingHint(failure)
+		failure.Hint = cmp.Or(w.habitHint(o, failure), w.spellingHint(failure))
 	}
 	failure.Stack += w.causes(o)
 	return failure
@@ -142,9 +142,6 @@ func (w *worker) details(o *sobek.Object) []byte {
 // spellingHint suggests the name that was meant, when the engine did not find one.
 func (w *worker) spellingHint(failure *protocol.Error) string {
 	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
-		if slices.Contains([]string{"document", "window", "location", "localStorage", "sessionStorage"}, name) {
-			return "cells run outside the page: use tab.evaluate(() => " + name + "...)"
-		}
 		if nearest := protocol.Nearest(name, w.realm.GlobalObject().GetOwnPropertyNames()); nearest != "" && len(name) > 3 {
 			return "did you mean " + nearest + "?"
 		}

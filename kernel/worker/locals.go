@@ -25,6 +25,7 @@ func (w *worker) localMethods() map[string]engine.NativeFunc {
 	return map[string]engine.NativeFunc{
 		"sleep":        w.sleep,
 		"secret":       w.secret,
+		"tools.define": w.defineHelper,
 		"session.vars": w.vars,
 		"browser.map":  w.browserMap,
 	}

@@ -40,6 +40,7 @@ type worker struct {
 	calls   calls
 	handles handles
 	marks   marks
+	traps   traps
 	saver   saver
 
 	completing atomic.Bool               // a person is waiting for a completion
