@@ -62,6 +62,20 @@ func (l *link) reset(ctx context.Context) error {
 	return err
 }
 
+// startAfresh drops what an earlier server left: its tabs, its bindings, and the browser that it
+// chose. If someone is attached to the session, only the bindings go.
+func (l *link) startAfresh(ctx context.Context) error {
+	if client, err := protocol.Dial(l.session); err == nil {
+		_ = client.Leave(ctx) // the reset meets the same trouble, and reports it
+		_ = client.Close()
+	}
+	_, err := l.request(ctx, protocol.OpReset)
+	if errors.Is(err, protocol.ErrNotRunning) {
+		return l.session.Clear()
+	}
+	return err
+}
+
 func (l *link) tabs(ctx context.Context) []protocol.TabInfo {
 	if result, err := l.request(ctx, protocol.OpStatus); err == nil {
 		return result.Status.Tabs

@@ -49,7 +49,7 @@ type server struct {
 func Serve(ctx context.Context, options Options) error {
 	s := &server{Options: options, link: link{session: options.Session}}
 	if s.Fresh {
-		if err := s.link.reset(ctx); err != nil {
+		if err := s.link.startAfresh(ctx); err != nil {
 			return err
 		}
 	}

@@ -33,7 +33,8 @@ func Members(holder string) []string {
 
 // Member spells a call of one of Members. args stand in where the site does not show the call.
 func Member(holder, name string, site Site, args []string) string {
-	links, _ := readChain(site.chainWith(name))
+	chain := site.chainWith(name)
+	links, _ := readChain(chain)
 	at := slices.IndexFunc(links, func(l link) bool { return l.name == name })
 	if at < 1 {
 		links, at = []link{{name: "tab"}, {name, args}}, 1
@@ -45,7 +46,8 @@ func Member(holder, name string, site Site, args []string) string {
 	for _, l := range links[:at] {
 		receiver = append(receiver, l.name)
 	}
-	return onPage(strings.Join(receiver, "."), links[at:])
+	tab := strings.Join(receiver, ".")
+	return cmp.Or(assertionAbout(chain, site, tab), onPage(tab, links[at:]))
 }
 
 // Global says what to write for a name that is not defined, or gives "". tab is a variable that
@@ -65,7 +67,7 @@ func Global(name string, site Site, tab string) string {
 		if len(links) > 1 && links[1].name == "goto" && open != "" {
 			return "there is no current page. Write: let tab = await browser.tabs.new(" + links[1].arg(0) + ")"
 		}
-		spelled := cmp.Or(onPage(tab, links[1:]), "await "+tab+rest[len(name):length])
+		spelled := cmp.Or(assertionAbout(rest, site, tab), onPage(tab, links[1:]), "await "+tab+rest[len(name):length])
 		return "there is no current page: a tab is a variable of yours. Write: " + open + spelled
 	case "document", "window", "location", "localStorage", "sessionStorage", "getComputedStyle":
 		return "cells run outside the page. Write: " + open + "await " + tab + ".evaluate(() => " + pageCode(site, rest[:length]) + ")"
@@ -126,7 +128,7 @@ func onPage(tab string, links []link) string {
 		if target == "" {
 			return ""
 		}
-		return "await " + tab + ".find(" + target + "), or pass that target to an action such as " + tab + ".click"
+		return fill("await @.find(#t)", tab, target, link{}) + " // or pass that target to an action, such as " + tab + ".click"
 	}
 	call := links[0]
 	if spelling := pageSpellings()[call.name]; spelling != "" {
@@ -216,6 +218,16 @@ func selector(source string) string {
 		}
 	}
 	return source
+}
+
+// assertionAbout spells the expect(...) whose argument is the source that rest starts with, or gives "".
+func assertionAbout(rest string, site Site, tab string) string {
+	before, inside := strings.CutSuffix(site.Source[:len(site.Source)-min(len(rest), len(site.Source))], "expect(")
+	if !inside || strings.HasSuffix(before, ".") {
+		return ""
+	}
+	links, _ := readChain(site.Source[len(before):])
+	return assertion(tab, links)
 }
 
 func assertion(tab string, links []link) string {
