@@ -130,6 +130,8 @@ type Result struct {
 	Stopped Code `json:"stopped,omitempty"`
 	// Tabs are those that a failed cell touched.
 	Tabs []TabInfo `json:"tabs,omitempty"`
+	// Actions are the cell's effects on pages, in words.
+	Actions []string `json:"-"`
 	// Scrubbed is the cell's source as the journal keeps it, set only if that left out a password.
 	Scrubbed string `json:"-"`
 	// Passwords is what the cell was the first to fill into password fields, by the name of the

@@ -20,10 +20,16 @@ type app struct {
 func (a *app) runCell(code, file string) int {
 	request := a.flags.cell("cli", defaultTimeout, defaultMaxOutput)
 	request.Code, request.File, request.Style.Data = code, file, a.JSON
-	if stdout, err := os.Stdout.Stat(); a.JSON || err == nil && stdout.Mode().IsRegular() {
+	if a.wantsAllOutput() {
 		request.MaxOutput = 0
 	}
 	return a.Run(request)
+}
+
+// wantsAllOutput reports whether a program or a file takes the output, which is then never cut.
+func (a *app) wantsAllOutput() bool {
+	stdout, err := os.Stdout.Stat()
+	return a.JSON || err == nil && stdout.Mode().IsRegular()
 }
 
 // finish reports a command that has no result but its error.

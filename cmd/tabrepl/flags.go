@@ -32,11 +32,12 @@ const (
 type flags struct {
 	SessionName string `name:"session" short:"s" placeholder:"NAME" group:"Which session" help:"The session to use (default: default)."`
 
-	Timeout   *duration `short:"t" placeholder:"TIME" group:"One request" help:"The cell's deadline, in seconds or as a duration; 0 is none (default: 30s; none at the terminal)."`
-	JSON      bool      `group:"One request" help:"Print events as lines of JSON."`
-	TOON      bool      `name:"toon" group:"One request" help:"Print plain data as TOON."`
-	MaxOutput *uint32   `placeholder:"N" group:"One request" help:"Characters past which output goes to a file; 0 is no cap (default: 50000)."`
-	QuietPage bool      `group:"One request" help:"Leave out the page's console errors."`
+	Timeout   *duration         `short:"t" placeholder:"TIME" group:"One request" help:"The cell's deadline, in seconds or as a duration; 0 is none (default: 30s; none at the terminal)."`
+	JSON      bool              `group:"One request" help:"Print events as lines of JSON."`
+	TOON      bool              `name:"toon" group:"One request" help:"Print plain data as TOON."`
+	MaxOutput *uint32           `placeholder:"N" group:"One request" help:"Characters past which output goes to a file; 0 is no cap (default: 50000)."`
+	Param     map[string]string `mapsep:"none" placeholder:"K=V" group:"One request" help:"Set params.K for the cells."`
+	QuietPage bool              `group:"One request" help:"Leave out the page's console errors."`
 
 	Connect           endpoint  `short:"c" placeholder:"[ENDPOINT]" group:"The session" help:"Attach to a running browser: a port, host:port, URL, channel or auto."`
 	Headless          *bool     `xor:"window" group:"The session" help:"Launch Chrome with no window."`
@@ -64,7 +65,7 @@ func (f *flags) printer(session protocol.Session) cli.CLI {
 // cell is a front end's template for its cells, with its own defaults where no flag overrides them.
 func (f *flags) cell(origin string, timeout time.Duration, maxOutput int) protocol.Cell {
 	cell := protocol.Cell{
-		Origin: origin, Timeout: timeout, MaxOutput: maxOutput, QuietPage: f.QuietPage,
+		Origin: origin, Timeout: timeout, MaxOutput: maxOutput, QuietPage: f.QuietPage, Params: f.Param,
 		Style: protocol.Style{TOON: f.TOON}, Secrets: map[string]string{}, Settings: f.settings(),
 	}
 	cell.Dir, _ = os.Getwd() // a deleted folder only leaves relative paths without meaning

@@ -28,6 +28,8 @@ type commandLine struct {
 
 	Repl         replCommand         `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
 	Run          runCommand          `cmd:"" help:"Run a .js or .ts file as one cell."`
+	Export       exportCommand       `cmd:"" help:"Write this session as a notebook (.ipynb), a script (.js) or a report (.html)."`
+	Replay       replayCommand       `cmd:"" help:"Run notebooks and scripts, each in a fresh session."`
 	Jupyter      jupyterCommand      `cmd:"" help:"Use tabrepl from Jupyter."`
 	MCP          mcpCommand          `cmd:"" name:"mcp" help:"Serve a session to an agent, over MCP on stdin and stdout."`
 	InstallSkill installSkillCommand `cmd:"" help:"Teach coding agents to use tabrepl from their shell."`

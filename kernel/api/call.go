@@ -46,7 +46,7 @@ func (c *Call) Start() func(ctx context.Context) *protocol.Reply {
 		case <-turn:
 		case <-ctx.Done():
 		}
-		reply, err := c.run(ctx, m)
+		reply, err := c.runRecorded(ctx, m)
 		if err != nil && ctx.Err() != nil {
 			// Whatever the handler made of being cancelled, the cause is the news.
 			err = protocol.AsError(context.Cause(ctx)).WithDispatched(protocol.AsError(err).Dispatched)

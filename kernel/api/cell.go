@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tabrepl/tabrepl/kernel/fence"
+	"github.com/tabrepl/tabrepl/kernel/journal"
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/tabs"
 )
@@ -14,8 +15,9 @@ import (
 type Cell struct {
 	*protocol.Cell
 	Sender
-	Number int
-	Fence  fence.Fence
+	Number  int
+	Fence   fence.Fence
+	Journal *journal.Entry
 
 	mu      sync.Mutex
 	actions []string
@@ -36,6 +38,7 @@ type Sender interface {
 
 // Did notes an effect on a page, such as `click button "Pay"`, for the error of a stopped cell.
 func (c *Cell) Did(action string) {
+	c.Journal.Action(action)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.actions = append(c.actions, action)

@@ -33,6 +33,7 @@ func groups() [][]method {
 		devtoolsMethods(),
 		cdpMethods(),
 		globalMethods(),
+		journalMethods(),
 		fileMethods(),
 		fetchMethods(),
 		helpMethods(),

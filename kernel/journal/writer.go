@@ -72,9 +72,10 @@ type Entry struct {
 	request *protocol.Cell
 
 	// The writer's mutex guards the rest.
-	text, images, actions int
-	noted                 map[string]bool
-	passwords             map[string]string
+	text, images int
+	actions      []string
+	noted        map[string]bool
+	passwords    map[string]string
 }
 
 // Begin records that a cell starts.
@@ -144,9 +145,10 @@ func (w *Writer) keepImage(image protocol.Image) *output {
 // Action records an effect on a page.
 func (e *Entry) Action(text string) {
 	e.add(func() *record {
-		if e.actions++; e.actions > maxActions {
+		if len(e.actions) == maxActions {
 			return e.once("actions", cut("%d actions", maxActions))
 		}
+		e.actions = append(e.actions, text)
 		return &record{Action: text}
 	})
 }
@@ -182,13 +184,16 @@ func (e *Entry) Password(value string) {
 	})
 }
 
-// End records how the cell ended, and tells result what was scrubbed from it. completed is the
+// End records how the cell ended, and tells result what it did and what was scrubbed from it. completed is the
 // length of the statements that a failed cell ran to their end.
 func (e *Entry) End(result *protocol.Result, completed int) {
 	e.add(func() *record {
 		code, file := e.request.Code, e.request.File
 		if scrubbed := e.w.scrubber.source(file, code); scrubbed != code {
 			result.Scrubbed = scrubbed
+		}
+		for _, action := range e.actions {
+			result.Actions = append(result.Actions, e.w.scrubber.text(action))
 		}
 		result.Passwords, e.passwords = e.passwords, map[string]string{}
 		ended := &end{DurationMs: result.DurationMs, Error: result.Error, Tabs: result.Tabs}

@@ -35,6 +35,8 @@ type cell struct {
 	ctx    context.Context
 	stop   context.CancelCauseFunc
 	asking sync.Mutex
+	// completed is the worker's protocol.Done.Completed.
+	completed int
 }
 
 // run waits for the cell's turn, and sees it to its end.
@@ -89,6 +91,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 		result.Error.Message = c.output.shorten(result.Error.Message)
 		result.Tabs = s.session.Secrets.Tabs(c.Touched())
 	}
+	c.Journal.End(&result, c.completed)
 	return result
 }
 
@@ -125,7 +128,11 @@ func (s *supervisor) begin(c *cell) {
 	c.output.write(protocol.Event{Kind: protocol.EventStarted})
 	s.mu.Lock()
 	s.cells++
-	c.Number, s.running = s.cells, c
+	c.Number = s.cells
+	s.mu.Unlock()
+	c.Journal = s.journal.Begin(c.Number, c.Cell.Cell)
+	s.mu.Lock()
+	s.running = c
 	missed := s.backlog.drain()
 	s.mu.Unlock()
 	for _, event := range missed {
@@ -149,6 +156,7 @@ func (c *cell) runIn(w *worker) protocol.Result {
 	}})
 	select {
 	case answer := <-done:
+		c.completed = answer.Done.Completed
 		return protocol.Result{Error: answer.Done.Error}
 	case <-w.exited:
 		return protocol.Result{Error: c.withProgress(protocol.Errorf(protocol.CodeWorkerDied, "the cell ended its worker: %s", w.fate), nil)}
@@ -168,6 +176,7 @@ func (c *cell) abort(w *worker, done <-chan *protocol.FromWorker) protocol.Resul
 		w.kill(fateSilent)
 		failure.Hint = ""
 	} else if answer.Done.Error != nil {
+		c.completed = answer.Done.Completed
 		failure.Stack, failure.Hint = answer.Done.Error.Stack, cmp.Or(answer.Done.Error.Hint, failure.Hint)
 	}
 	return protocol.Result{Error: c.withProgress(&failure, inFlight), Stopped: cause.Code}

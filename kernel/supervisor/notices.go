@@ -40,6 +40,7 @@ func (s *supervisor) emit(cell int, event protocol.Event) {
 	}
 	s.mu.Unlock()
 	if running != nil {
+		running.Journal.Output(event)
 		running.output.write(event)
 	}
 }

@@ -28,6 +28,7 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/kernel/journal"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -45,6 +46,7 @@ var (
 
 type supervisor struct {
 	session *api.Session
+	journal *journal.Writer
 	end     context.CancelCauseFunc
 	ending  context.Context
 	// ended closes when the worker and the browser have gone.
@@ -95,6 +97,7 @@ func Run(session protocol.Session, word io.WriteCloser) error {
 	log.SetOutput(s.session.Secrets.Writer(log.Writer()))
 	s.ending, s.end = context.WithCancelCause(context.Background())
 	s.session.Resume()
+	s.journal = journal.NewWriter(session, s.notify)
 	s.resume()
 	if err := os.WriteFile(session.Path(protocol.PidFile), []byte(strconv.Itoa(os.Getpid())+"\n"), 0o600); err != nil {
 		return err
@@ -153,6 +156,8 @@ func (s *supervisor) shutDown() {
 	if !errors.Is(why, errEvicted) {
 		_ = os.Remove(s.session.Path(protocol.PidFile))
 	}
+	s.journal.Close()
+	_ = os.Remove(s.session.Path(protocol.PidFile))
 	close(s.ended)
 
 	// The clients that are waiting for an answer get a moment to be sent it.

@@ -1,0 +1,105 @@
+package notebook
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/repl/display"
+)
+
+// keptText is how much of a cell's output is held for the reports.
+const keptText = 1 << 20
+
+// run is the replay of one file.
+type run struct {
+	*Replay
+	path string
+	// name is unique in the suite. labelled says that the suite has other files.
+	name     string
+	labelled bool
+	notebook *Notebook
+	cells    []*Cell
+
+	session protocol.Session
+	client  *protocol.Client
+
+	started time.Time
+	taken   time.Duration
+	// ran counts the cells that started. failure is the account of why the last of them, or the session, failed.
+	ran      int
+	failure  *failure
+	refused  bool
+	finished bool
+}
+
+func (r *run) run(ctx context.Context) {
+	if ctx.Err() != nil {
+		return
+	}
+	r.started = time.Now()
+	leave, err := r.enter()
+	if err != nil {
+		r.fail(&failure{result: protocol.Result{Error: protocol.AsError(err)}})
+		return
+	}
+	defer leave()
+	cells := r.cells
+	if r.Until > 0 {
+		cells = cells[:r.Until]
+	}
+	for _, cell := range cells {
+		if ctx.Err() != nil {
+			return
+		}
+		result := r.runCell(ctx, cell)
+		r.taken = time.Since(r.started)
+		if result.Error != nil {
+			r.refused = display.ExitCode(result) == display.ExitUsage
+			f := &failure{cell: cell, result: *result}
+			if result.Cell != 0 && ctx.Err() == nil {
+				r.gather(ctx, f)
+			}
+			r.fail(f)
+			return
+		}
+	}
+	r.finished = true
+}
+
+func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
+	r.ran++
+	request := r.request(cell.Source)
+	request.File, _ = filepath.Abs(r.path) // with no working folder, imports are relative to none
+	step := &protocol.Step{Code: cell.Source, Started: time.Now()}
+	cell.Run = step
+	kept := 0
+	result, err := r.client.Run(ctx, request, func(event protocol.Event) {
+		if event.Kind == protocol.EventStarted {
+			return
+		}
+		r.event(event)
+		if kept < keptText {
+			step.Events = append(step.Events, event)
+		}
+		kept += len(event.Text)
+	})
+	if err != nil {
+		result = &protocol.Result{Error: protocol.AsError(err)}
+	}
+	step.Result, step.Actions = *result, result.Actions
+	cell.Source = cmp.Or(result.Scrubbed, cell.Source) // or a password would reach the log and the reports
+	r.progress(cell, result)
+	return result
+}
+
+func (r *run) request(code string) protocol.Cell {
+	request := r.Cell
+	request.Code, request.Style.Data = code, r.JSON
+	if r.isDisposable() {
+		request.Settings.IdleTimeout = orphanWait
+	}
+	return request
+}
