@@ -23,6 +23,7 @@ const (
 type browsers struct {
 	current  atomic.Pointer[running]
 	pending  atomic.Pointer[attempt]
+	files    atomic.Pointer[Cell] // the last cell that went to a file: URL
 	state    *tabs.State
 	starting chan struct{} // holds a token while one call starts or closes the browser
 }
@@ -110,6 +111,7 @@ func (c *Call) ensureBrowser(ctx context.Context, settings protocol.Settings, wa
 		b.Succeed(ctx, old.Browser)
 	}
 	s.browsers.current.Store(b)
+	s.guardFiles()
 	return b.Browser, nil
 }
 
@@ -140,6 +142,16 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 		Path: b.settings.Chrome, ProfileDir: s.Path("profile"), Headless: b.headless(), Flags: s.Hosts().ChromeFlags(),
 	}})
 	return b, err
+}
+
+// guardFiles holds what file: pages load to the fence of the last cell that went to one.
+func (s *Session) guardFiles() {
+	if b, cell := s.RunningBrowser(), s.browsers.files.Load(); b != nil && cell != nil {
+		b.GuardFiles(func(address string) bool {
+			u, err := tabs.ResolveURL(address, "")
+			return err == nil && cell.checkFileURL(u) == nil
+		})
+	}
 }
 
 // BrowserStatus says which browser the session has. It asks no browser.

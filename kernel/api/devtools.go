@@ -13,6 +13,7 @@ import (
 	"github.com/tabrepl/tabrepl/tabs"
 	"github.com/tabrepl/tabrepl/tabs/console"
 	"github.com/tabrepl/tabrepl/tabs/network"
+	"github.com/tabrepl/tabrepl/tabs/storage"
 )
 
 // devtoolsMethods is what a developer would open DevTools for.
@@ -22,7 +23,7 @@ func devtoolsMethods() []method {
 
 // hooks are what listens to every tab from its first script.
 func (s *Session) hooks() []tabs.Hook {
-	return []tabs.Hook{console.Hook, network.Hook}
+	return []tabs.Hook{console.Hook, network.Hook, storage.Hook}
 }
 
 // SavedFile is a file that a method wrote.

@@ -21,6 +21,7 @@ type Session struct {
 	turns     turns
 	browsers  browsers
 	listeners listeners
+	answers   answers
 	// announced holds, by site, the Subscriptions under which its notice was given.
 	announced sync.Map
 

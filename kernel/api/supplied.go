@@ -31,6 +31,9 @@ func supplied(t reflect.Type) func(context.Context, *Call) (any, error) {
 type env struct{ *Call }
 
 func (e env) Secret(name string) (string, error) {
+	if answer, asked := e.Session.answers.values.Load(name); asked {
+		return answer.(string), nil
+	}
 	value, set := e.Cell.Secrets[name]
 	if !set {
 		return "", protocol.Errorf(protocol.CodeInputRequired, "there is no secret %q", name).

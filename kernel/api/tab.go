@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
@@ -80,19 +81,26 @@ func (c *Call) pageURL(address, base string) (string, error) {
 		inner, err := c.pageURL(strings.TrimPrefix(u.Href(false), "view-source:"), "")
 		return "view-source:" + inner, err
 	case "file":
-		path, err := url.PathUnescape(u.Pathname())
-		if err != nil || u.Hostname() != "" {
-			return "", protocol.Errorf(protocol.CodeInvalidArgument, "%q is not the URL of a local file", address).
-				WithHint("write file:///path/page.html, with three slashes, and %%25 for a percent sign")
-		}
-		if runtime.GOOS == "windows" {
-			path = strings.TrimPrefix(path, "/")
-		}
-		if _, err := c.Cell.Fence.Resolve(filepath.FromSlash(path)); err != nil {
+		if err := c.Cell.checkFileURL(u); err != nil {
 			return "", err
 		}
+		c.Session.browsers.files.Store(c.Cell)
+		c.Session.guardFiles()
 	}
 	return u.Href(false), c.Session.Hosts().Check(u.Href(false))
+}
+
+func (c *Cell) checkFileURL(u *whatwg.Url) error {
+	path, err := url.PathUnescape(u.Pathname())
+	if err != nil || u.Hostname() != "" {
+		return protocol.Errorf(protocol.CodeInvalidArgument, "%q is not the URL of a local file", u.Href(false)).
+			WithHint("write file:///path/page.html, with three slashes, and %%25 for a percent sign")
+	}
+	if runtime.GOOS == "windows" {
+		path = strings.TrimPrefix(path, "/")
+	}
+	_, err = c.Fence.Resolve(filepath.FromSlash(path))
+	return err
 }
 
 // did notes an effect for the error of a stopped cell, if it came about.

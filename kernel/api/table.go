@@ -26,6 +26,9 @@ func groups() [][]method {
 	return [][]method{
 		browserMethods(),
 		connectMethods(),
+		userMethods(),
+		storageMethods(),
+		personMethods(),
 		tabMethods(),
 		lookMethods(),
 		actMethods(),
