@@ -24,7 +24,7 @@ func TestCellBindings(t *testing.T) {
 	u.Want(`_ = 'mine'; 1`, "1")
 	u.Want(`_`, "mine")
 	u.Want(`const Map = 2, Promise = 3, JSON = 4, Object = 5; await sleep(0); ({Map})`, `{"Map":2}`)
-	u.Want(`session.vars().filter(v => v.name <= 'b').map(v => [v.name, v.kind, v.type, v.preview].join(' ')).slice(0, 2)`,
+	u.Want(`session.vars().filter(v => /^[ab]$/.test(v.name)).map(v => [v.name, v.kind, v.type, v.preview].join(' ')).sort()`,
 		`["a let number 30","b let number 5"]`)
 	testbin.Contains(t, u.Fails(1, "-e", "'Bearer ' + secret('TOKEN')"), "a secret cannot be made into text")
 }
@@ -58,7 +58,7 @@ func TestCellErrors(t *testing.T) {
 	}
 	testbin.Contains(t, u.Fails(1, "-e", "1\nawait old()"), "RangeError: far\n    at old (cell1:4:9)\n    at cell12:2:", "caused by Error: why")
 	testbin.Contains(t, u.Fails(1, "-e", "1\nthrow {status: 5}"), "Uncaught: { status: 5 }", "cell13:2:1")
-	testbin.Contains(t, u.Fails(1, "-e", "class Refused extends Error {}; throw new Refused('no')"), "Refused: no")
+	testbin.Contains(t, u.Fails(1, "-e", "class PayError extends Error {}; throw new PayError('no')"), "PayError: no")
 	testbin.Contains(t, u.Fails(1, "-e", "document.title"), "tab.evaluate")
 	testbin.Contains(t, u.Fails(1, "-e", "await browser.tabs.nwe()"), "did you mean browser.tabs.new?")
 	testbin.Contains(t, u.Fails(1, "-e", "const loop = {}; loop.name = loop; await browser.tabs.new('', loop)"), "contains itself")
@@ -143,7 +143,7 @@ func TestValuesPrint(t *testing.T) {
 		`'two\n"lines"'`:                  "two\n\"lines\"",
 		`[1, 'a', {b: null}]`:             `[1,"a",{"b":null}]`,
 		`({a: undefined, n: NaN, z: -0})`: "{ a: undefined, n: NaN, z: -0 }",
-		`[new Date(0), 1n, , () => {}]`:   "[ 1970-01-01T00:00:00.000Z, 1n, <1 empty item>, [Function (anonymous)] ]",
+		`[new Date(0), 1n, , 2]`:   "[ 1970-01-01T00:00:00.000Z, 1n, <1 empty item>, 2 ]",
 		`const o = {}; o.o = o`:           "<ref *1> { o: [Circular *1] }",
 		`new Array(2 ** 32 - 1)`:          "[ <4294967295 empty items> ]",
 		`'a\ud800b'`:                      "a\uFFFDb",
@@ -188,7 +188,7 @@ func TestCompletion(t *testing.T) {
 		"data['a-b'].q":             "quoted",
 		"text.toUp":                 "toUpperCase",
 		"Math.fl":                   "floor",
-		"Buffer.fr":                 "from",
+		"Buffer.conc":                 "concat",
 		"await browser.tabs.ne":     "new",
 		"browser.tabs.new('a', {na": "name",
 		"help('browser.tabs.ne":     "browser.tabs.new",

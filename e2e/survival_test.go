@@ -105,11 +105,11 @@ func TestBindingsAreKeptInPlace(t *testing.T) {
 		"long sleep":                 `ready(); await sleep(1e9)`,
 		"call never returns":         `ready(); await tab.evaluate('new Promise(() => {})')`,
 		"regex backtracking":         `ready(); for (;;) try { /(a+)+$/.test('a'.repeat(60) + '!') } catch {}`,
-		"regex in replace":           `ready(); ('é'.repeat(60) + '!').replace(/(é|é)*$^/gu, '')`,
+		"regex in replace":           `ready(); ('é'.repeat(60) + '!').replace(/(é+)+$/gu, '')`,
 		"exponential value":          `let dag = [1]; for (let i = 0; i < 60; i++) dag = [dag, dag]; ready(); await tab.evaluate('0', {arg: dag}).catch(() => sleep(1e9))`,
 	} {
 		check(name, func(t *testing.T, u *testbin.User) {
-			testbin.Contains(t, interruptOnceReady(t, u, "0\n"+code), "interrupted", "    at ")
+			testbin.Contains(t, interruptOnceReady(t, u, code), "interrupted", "    at ")
 		})
 	}
 	for name, code := range map[string]string{

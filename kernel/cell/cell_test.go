@@ -103,6 +103,7 @@ func TestSemantics(t *testing.T) {
 		{"const f = () => {}, g = function () {}, C = class {}; function h() {}; var v = () => {} § [f.name, g.name, C.name, h.name, v.name]", `["f","g","C","h","v"]`},
 		{"class A { #n = 1; get n() { return this.#n } } § class B extends A {} § new B().n", "1"},
 		{"const Promise = 1, Symbol = 2, Object = 3 § async function* g() { yield 1 }; (await g().next()).value", "1"},
+		{"async function f() { let a, b = 0, c = 1, d = 1; a ??= await 1; b ||= await 2; c &&= await 3; d ??= boom(); return [a, b, c, d, 0 || (d &&= 0) || 5] }; f()", "[1,2,3,1,5]"},
 		{"let é = 1 § é", "1"},
 		{"function f() { return (() => () => arguments.length)()() }; f(1, 2)", "2"},
 		{"let a = 1; eval('a + 1')", "2"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
+	"github.com/grafana/sobek/token"
 )
 
 // A disposal says how a using declaration, or a block that holds some, releases its resources.
@@ -26,7 +27,7 @@ type lowerer struct {
 }
 
 func (l *lowerer) lower(root any) {
-	mentionsMeta := false
+	replaces := false
 	walk(root, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.FunctionLiteral:
@@ -45,8 +46,8 @@ func (l *lowerer) lower(root any) {
 			if n.Delegate {
 				n.Argument = invoke(n.Yield, runtimeName, "delegating", n.Argument)
 			}
-		case *ast.Identifier:
-			mentionsMeta = mentionsMeta || n.Name == metaName
+		default:
+			replaces = replaces || l.replacement(node) != node
 		case *ast.CallExpression:
 			if _, ok := n.Callee.(*ast.DynamicImportExpression); ok && l.referrer != "" {
 				at := n.LeftParenthesis
@@ -55,17 +56,27 @@ func (l *lowerer) lower(root any) {
 		}
 		return true
 	})
-	if mentionsMeta {
-		(&walker{replace: l.lowerMeta}).visit(reflect.ValueOf(root))
+	if replaces {
+		(&walker{replace: l.replacement}).visit(reflect.ValueOf(root))
 	}
 	for misplaced := range l.using {
 		l.flaw = &flaw{offset: offsetOf(misplaced.Idx0()), message: "A using declaration must stand in a block or a for-of loop"}
 	}
 }
 
-func (l *lowerer) lowerMeta(node ast.Node) ast.Node {
-	if name, ok := node.(*ast.Identifier); ok && name.Name == metaName {
-		return invoke(name.Idx, runtimeName, "meta", stringLiteral(name.Idx, l.referrer))
+// replacement returns what must stand in place of node, which is mostly node itself.
+func (l *lowerer) replacement(node ast.Node) ast.Node {
+	switch n := node.(type) {
+	case *ast.Identifier:
+		if n.Name == metaName {
+			return invoke(n.Idx, runtimeName, "meta", stringLiteral(n.Idx, l.referrer))
+		}
+	case *ast.AssignExpression:
+		// In x ??= await y the engine holds on to x's place on the stack, which has moved by the time it assigns.
+		name, simple := n.Left.(*ast.Identifier)
+		if simple && (n.Operator == token.COALESCE || n.Operator == token.LOGICAL_OR || n.Operator == token.LOGICAL_AND) {
+			return &ast.BinaryExpression{Operator: n.Operator, Left: name, Right: assign(name, n.Right)}
+		}
 	}
 	return node
 }

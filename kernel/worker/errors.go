@@ -74,6 +74,9 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	if dispatched := engine.Lookup(o, "dispatched"); dispatched != nil {
 		failure.Dispatched = dispatched.ToBoolean()
 	}
+	if strings.HasPrefix(failure.Message, "Cannot read property '") && strings.HasSuffix(failure.Message, "' of undefined") {
+		failure.Message += " or null" // the engine says undefined for both
+	}
 	if failure.Hint == "" {
 		failure.Hint = cmp.Or(w.habitHint(o, failure), w.spellingHint(failure))
 	}

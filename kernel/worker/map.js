@@ -34,7 +34,7 @@ async function mapTabs(tools, items, visit, options) {
     while (next < queue.length) {
       const index = next++;
       try {
-        tab ??= await tools.open();
+        if (!tab) tab = await tools.open(); // not ??=, which the engine gets wrong across an await
         results[index] = await visit(tab, queue[index], index);
       } catch (error) {
         results[index] = error instanceof tools.Error ? error : new tools.Error(`${error}`, { cause: error });

@@ -17,7 +17,7 @@ const (
 	// cheapSave is the cost below which a checkpoint is taken as soon as a cell ends. A dearer one
 	// waits for saveDelay, since it would only have to give way to a cell that follows at once.
 	cheapSave = 5 * time.Millisecond
-	saveDelay = 100 * time.Millisecond
+	saveDelay = 50 * time.Millisecond
 	// A timer may run often, so saving what it changed gets one part in backgroundShare of the time.
 	backgroundDelay = 200 * time.Millisecond
 	backgroundShare = 10

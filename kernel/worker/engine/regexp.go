@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -67,6 +68,10 @@ type knownString struct{ jsString }
 type jsString = sobek.String
 
 func (s knownString) SameAs(other sobek.Value) bool {
+	mine, theirs := reflect.ValueOf(s.jsString), reflect.ValueOf(other)
+	if mine.Kind() == reflect.Slice && mine.Type() == theirs.Type() && mine.Len() == theirs.Len() && mine.Pointer() == theirs.Pointer() {
+		return true
+	}
 	return dataOf(s.jsString) == dataOf(other) || s.jsString.SameAs(other)
 }
 

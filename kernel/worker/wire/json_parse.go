@@ -18,20 +18,39 @@ import (
 // MendJSONParse makes JSON.parse faster, and safe from input that nests deeply enough to overflow Go's stack.
 // A long parse calls poll now and then.
 func MendJSONParse(realm *engine.Realm, poll func()) {
-	engine.Patch(realm.Builtin("JSON").Get("parse").(*sobek.Object), func(original engine.NativeFunc) engine.NativeFunc {
+	engine.Patch(realm.Builtin("JSON").Get("parse").(*sobek.Object), func(engine.NativeFunc) engine.NativeFunc {
 		return func(call sobek.FunctionCall) sobek.Value {
-			source := call.Argument(0).ToString()
-			text := engine.Text(source)
+			text := engine.Text(call.Argument(0).ToString())
 			value, err := parse(realm, []byte(text), false, poll)
 			if err != nil {
 				panic(realm.NewError("SyntaxError", explain(text, err)))
 			}
-			if _, revives := sobek.AssertFunction(call.Argument(1)); revives {
-				return original(sobek.FunctionCall{This: call.This, Arguments: []sobek.Value{source, call.Argument(1)}})
+			if _, revives := sobek.AssertFunction(call.Argument(1)); !revives {
+				return value
 			}
-			return value
+			root := realm.NewObject()
+			engine.Put(root, "", value)
+			return applyReviver(realm, call.Argument(1), root, "")
 		}
 	})
+}
+
+// applyReviver passes holder[name] through reviver, after everything inside it.
+func applyReviver(realm *engine.Realm, reviver sobek.Value, holder *sobek.Object, name string) sobek.Value {
+	value := holder.Get(name)
+	if o, ok := value.(*sobek.Object); ok {
+		for _, key := range o.Keys() {
+			// As in the standard, an object that the reviver has frozen is left as it is.
+			if member := applyReviver(realm, reviver, o, key); sobek.IsUndefined(member) {
+				_ = o.Delete(key)
+			} else {
+				_ = o.DefineDataProperty(key, member, sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_TRUE)
+			}
+		}
+	} else if value == nil {
+		value = sobek.Undefined()
+	}
+	return engine.Call(reviver, holder, realm.ToValue(name), value)
 }
 
 // explain words a failure much as Node does, with a glimpse of the text: it is often a page of HTML.
