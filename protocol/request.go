@@ -163,6 +163,7 @@ type Status struct {
 	Busy          bool          `json:"busy"`
 	Queued        int           `json:"queued"`
 	Cells         int           `json:"cells"`
+	Goroutines    int           `json:"goroutines"`
 	// CheckpointCell is the last cell whose bindings would survive the worker.
 	CheckpointCell int       `json:"checkpointCell"`
 	Tabs           []TabInfo `json:"tabs"`

@@ -42,6 +42,15 @@ func (c *client) send(event protocol.Event, giveUp <-chan struct{}) {
 	}
 }
 
+func (c *client) hasGone() bool {
+	select {
+	case <-c.gone:
+		return true
+	default:
+		return false
+	}
+}
+
 func (s *supervisor) serve(socket net.Conn) {
 	c := &client{events: make(chan protocol.Event, 16), answers: make(chan protocol.Request, 1), gone: make(chan struct{})}
 	defer func() {

@@ -35,6 +35,9 @@ func (s *supervisor) emit(cell int, event protocol.Event) {
 		}
 		event = notice("from cell %d: %s", cell, strings.TrimSuffix(event.Text, "\n"))
 	}
+	if running != nil && cell == 0 && running.client.hasGone() {
+		running = nil // someone must hear it
+	}
 	if running == nil {
 		s.backlog.add(event, cell != 0)
 	}

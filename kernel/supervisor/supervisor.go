@@ -17,6 +17,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"sync"
@@ -174,7 +175,7 @@ func (s *supervisor) shutDown() {
 
 func (s *supervisor) status() *protocol.Status {
 	status := &protocol.Status{
-		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(), Browser: s.session.BrowserStatus(),
+		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(), Goroutines: runtime.NumGoroutine(), Browser: s.session.BrowserStatus(),
 		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Secrets.Tabs(s.session.Tabs()), Queued: int(s.queued.Load()),
 	}
 	s.mu.Lock()
