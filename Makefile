@@ -1,10 +1,11 @@
 GOLANGCI_LINT := v2.15.0
 BINARY := bin/tabrepl
+export CGO_ENABLED := 0
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js bench
+.PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py bench dist soak cross
 
 build:
-	CGO_ENABLED=0 go build -ldflags='-s -w' -o $(BINARY) ./cmd/tabrepl
+	go build -ldflags='-s -w' -o $(BINARY) ./cmd/tabrepl
 
 chrome: build
 	@scripts/ensure-chrome.sh $(BINARY)
@@ -17,9 +18,9 @@ test: chrome
 
 # Against outside clients and widget libraries. Needs Node.
 test-interop: chrome interop/node_modules
-	go test -tags interop ./interop/...
+	PYTHON=$$(scripts/ensure-jupyter.sh) go test -tags interop ./interop/...
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-py
 
 lint-go: bin/golangci-lint-$(GOLANGCI_LINT)
 	@test -z "$$(gofmt -l $$(git ls-files '*.go') | tee /dev/stderr)"
@@ -29,6 +30,9 @@ lint-go: bin/golangci-lint-$(GOLANGCI_LINT)
 lint-js: node_modules
 	npx biome ci
 	npx tsc -p .
+
+lint-py:
+	$$(scripts/ensure-jupyter.sh) -m pyflakes $$(git ls-files '*.py')
 
 bin/golangci-lint-%:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
@@ -47,3 +51,19 @@ BENCH ?= .
 bench: chrome bench/node_modules
 	TABREPL_TEST_BINARY=$(CURDIR)/$(BINARY) BENCH_PAGES=$(abspath $(PAGES)) \
 		go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m -v
+
+# The full fault soak; "make test" runs a short one.
+soak: chrome
+	go test ./e2e -run Soak -v -timeout 60m -soak.cells 10000
+
+VERSION ?= 0.0.0+$(shell git rev-parse --short HEAD)
+PLATFORMS ?= $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+
+# Needs zip and dpkg-deb.
+dist:
+	scripts/dist.sh $(VERSION) $(PLATFORMS)
+
+cross:
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet ./... || exit; \
+	done

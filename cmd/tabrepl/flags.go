@@ -136,17 +136,10 @@ type endpoint string
 func (e *endpoint) Decode(ctx *kong.DecodeContext) error {
 	*e = "auto"
 	next := ctx.Scan.Peek()
-	if next.Type == kong.FlagValueToken || next.IsValue() && !slices.Contains(commandNames(), next.String()) {
+	if next.Type == kong.FlagValueToken || next.IsValue() && !slices.Contains(commandNames(grammar()), next.String()) {
 		*e = endpoint(ctx.Scan.Pop().String())
 	}
 	return nil
-}
-
-func commandNames() (names []string) {
-	for _, command := range kong.Must(&commandLine{}, kong.Vars{"version": ""}).Model.Children {
-		names = append(names, command.Name)
-	}
-	return names
 }
 
 // code is the value of -e, which is taken as it stands even when it starts with a minus.

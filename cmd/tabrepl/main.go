@@ -34,6 +34,7 @@ type commandLine struct {
 	MCP          mcpCommand          `cmd:"" name:"mcp" help:"Serve a session to an agent, over MCP on stdin and stdout."`
 	InstallSkill installSkillCommand `cmd:"" help:"Teach coding agents to use tabrepl from their shell."`
 	Help         helpCommand         `cmd:"" help:"Explain a method, such as Tab.act, or a topic. With none, list them."`
+	Completion   completionCommand   `cmd:"" help:"Print the script that completes tabrepl in a shell."`
 	Status       statusCommand       `cmd:"" help:"Describe the session. Starts nothing."`
 	Sessions     sessionsCommand     `cmd:"" help:"List the sessions."`
 	Tabs         tabsCommand         `cmd:"" help:"List the session's tabs. Starts nothing."`
