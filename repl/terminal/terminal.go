@@ -5,6 +5,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,7 +133,7 @@ func (t *Terminal) run(code, file string) string {
 		return code
 	}
 	t.Result(result)
-	return code
+	return cmp.Or(result.Scrubbed, code)
 }
 
 func (t *Terminal) show(event protocol.Event, interrupt func()) {
