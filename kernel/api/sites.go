@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/url"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/tabrepl/tabrepl/kernel/sites"
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
+	"github.com/tabrepl/tabrepl/tabs"
+	"github.com/tabrepl/tabrepl/tabs/recon"
 )
 
 func siteMethods() []method {
@@ -37,6 +40,12 @@ await sites.shop.heading({tab})`,
 			Name: "sites.note", Params: "site, text, options?", Handler: noteSite,
 			Doc:     "Adds a paragraph to a site's notes, for whoever opens it next, and gives the file's path.",
 			Example: `await sites.note('shop', 'The search filters as you type: there is no button.')`,
+		},
+		{
+			Name: "recon.discover", Params: "tab, options?", Handler: discover,
+			Doc: "Lists the JSON endpoints that the page has called, with their shapes and the visible text that each supplies. " +
+				"Each comes with code that calls it from the page, with its login. It sends no request itself.",
+			Example: `await recon.discover(tab)`,
 		},
 		{Name: "tools.save", Params: "helper, declarations", Handler: saveHelper, Hidden: true},
 		{Name: "tools.prepare", Params: "site, name, args?", Handler: prepareHelper, Hidden: true},
@@ -170,6 +179,20 @@ func prepareHelper(c *Call, siteName, name string, args schema.Value) (preparedH
 	}
 	return preparedHelper{File: helper.File, Defaults: defaults}, nil
 }
+
+func discover(ctx context.Context, c *Call, handle tabHandle, o recon.Options) (recon.Endpoints, error) {
+	t, err := getTab(c, handle.tabKey)
+	if err != nil {
+		return nil, err
+	}
+	c.Cell.touch(t)
+	return recon.Discover(ctx, t, o, c.privacy(false))
+}
+
+// tabHandle is a tabKey that is described as the handle that it mostly is.
+type tabHandle struct{ tabKey }
+
+func (*tabHandle) Forms() []any { return []any{(*tabs.Tab)(nil), ""} }
 
 // siteHelp is the help on a host or a URL, or "".
 func siteHelp(store sites.Store, topic string) string {
