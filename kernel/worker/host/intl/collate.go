@@ -24,10 +24,6 @@ func newCollator(locale, sensitivity string, numeric, ignorePunctuation, upperFi
 		for _, r := range text {
 			switch {
 			case ignorePunctuation && (unicode.IsPunct(r) || unicode.IsSpace(r)):
-			case upperFirst && unicode.IsUpper(r):
-				out.WriteRune(unicode.ToLower(r))
-			case upperFirst && unicode.IsLower(r):
-				out.WriteRune(unicode.ToUpper(r))
 			case r > unicode.MaxLatin1 && !unicode.IsLetter(r) && standIns()[r] != "":
 				out.WriteString(standIns()[r])
 			default:
@@ -37,19 +33,24 @@ func newCollator(locale, sensitivity string, numeric, ignorePunctuation, upperFi
 		return out.String()
 	}
 	tag := language.Make(locale)
-	exact := collate.New(tag)
-	first := exact
-	switch sensitivity {
-	case "base", "case":
-		first = collate.New(tag, collate.Loose)
-	case "accent":
-		first = collate.New(tag, collate.IgnoreCase, collate.IgnoreWidth)
+	exact, loose := collate.New(tag).CompareString, collate.New(tag, collate.Loose).CompareString
+	caseless := collate.New(tag, collate.IgnoreCase, collate.IgnoreWidth).CompareString
+	byCase := func(a, b string) int {
+		if upperFirst {
+			return strings.Compare(casePattern(a), casePattern(b))
+		}
+		return exact(casePattern(a), casePattern(b))
 	}
-	return func(a, b string) int {
+	levels := map[string][]func(a, b string) int{"base": {loose}, "accent": {caseless}, "case": {loose, byCase}, "variant": {exact}}[sensitivity]
+	if upperFirst && sensitivity == "variant" {
+		levels = []func(a, b string) int{caseless, byCase, exact}
+	}
+	return func(a, b string) (order int) {
 		a, b = rewrite(a), rewrite(b)
-		order := first.CompareString(a, b)
-		if order == 0 && sensitivity == "case" {
-			return exact.CompareString(casePattern(a), casePattern(b))
+		for _, compare := range levels {
+			if order = compare(a, b); order != 0 {
+				break
+			}
 		}
 		return order
 	}

@@ -32,7 +32,7 @@ function combinations(choices) {
   return Object.entries(choices).reduce((all, [name, values]) => all.flatMap((o) => values.map((v) => ({ ...o, [name]: v }))), [{}])
 }
 
-const DIGITS = ['integer', 'group', 'decimal', 'fraction']
+const DIGITS = ['integer', 'group', 'decimal', 'fraction', 'infinity']
 
 /** What stands around a positive number, a negative one, and one with a plus. */
 function affixes(locale, options, value) {
@@ -49,6 +49,7 @@ function numberStyle(locale, options, value = 2) {
   const parts = format.formatToParts(123456789)
   return {
     affixes: affixes(locale, options, value),
+    nonFiniteAffixes: affixes(locale, options, Number.POSITIVE_INFINITY),
     decimal: valuesOf(parts, 'decimal')[0],
     group: valuesOf(parts, 'group')[0],
     groupSize: valuesOf(parts, 'integer').at(-2).length,
@@ -121,7 +122,7 @@ function dateOptions() {
   const [weekday, width] = [[undefined, ...words], [undefined, ...widths]]
   const dates = combinations({ weekday, year: width, month: [...width, ...words], day: width, timeZoneName })
   const times = combinations({ weekday, hour: width, minute: width, second: width, fractionalSecondDigits: [undefined, 3], timeZoneName })
-  const usual = (o) => (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) && (!o.fractionalSecondDigits || (o.second && !o.weekday))
+  const usual = (o) => (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) && (!o.fractionalSecondDigits || (o.minute && o.second && !o.weekday))
   return [...dates, ...times.filter(usual), ...combinations({ dateStyle: styles, timeStyle: styles })]
     .flatMap((o) => (o.hour || o.timeStyle ? cycles.map((cycle) => ({ ...o, ...cycle })) : [o]))
     .filter((o) => Object.keys(o).some((name) => name !== 'timeZoneName' && o[name]))
@@ -154,7 +155,7 @@ function dates(locale, optionSets) {
     const changed = [...DATE_FIELDS, ...TIME_FIELDS].filter((name) => resolved[name] !== options[name])
     return [tokens.join(''), pool.add(Object.fromEntries(changed.map((name) => [name, resolved[name] ?? null])))]
   }
-  const times = [{ hour: 'numeric' }, { hour: '2-digit', minute: '2-digit' }, { hour: 'numeric', minute: 'numeric', second: 'numeric' }]
+  const times = [{ hour: 'numeric' }, { hour: '2-digit', minute: '2-digit', hourCycle: 'h11' }, { hour: '2-digit', minute: '2-digit' }, { hour: 'numeric', minute: 'numeric', second: 'numeric' }]
   const glue = (options) => {
     if (keyOf(options) !== keyOf(only(options, DATE_FIELDS)) || !(options.year || options.month || options.day)) return null
     const text = (fields) => formatter(fields).formatToParts(instant()).map(({ value }) => value).join('')
@@ -219,7 +220,7 @@ const tables = {
   'zoneNames/en-US': zoneNames('en-US', allZones, 1970),
   'zoneNames/en-GB': zoneNames('en-GB', allZones, 2000),
 }
-for (const locale of LOCALES) tables[`numbers/${locale}`] = numbers(locale)
+for (const tag of Object.keys(tables.locales)) tables[`numbers/${tag}`] = numbers(tag)
 for (const locale of LOCALES) tables[`dates/${locale}`] = dates(locale, optionSets)
 
 // The file is a line of JSON that says where each table starts, and then the tables, each as gzipped JSON.

@@ -27,9 +27,15 @@ func (l *Loader) compileESM(m *module, source string) (record sobek.CyclicModule
 			err = errors.New("cannot export from this destructuring pattern: declare the names first, then `export {a, b}`")
 		}
 	}()
-	return sobek.ModuleFromAST(program, func(_ any, specifier string) (sobek.ModuleRecord, error) {
-		return m.imports[specifier].record, nil
-	})
+	if record, err = sobek.ModuleFromAST(program, l.imported); err == nil {
+		l.byRecord[record] = m
+	}
+	return record, err
+}
+
+// imported answers sobek from what fetchImports has found.
+func (l *Loader) imported(referrer any, specifier string) (sobek.ModuleRecord, error) {
+	return l.byRecord[referrer].imports[specifier].record, nil
 }
 
 // fetchImports parses all that m imports, so that linking cannot miss a file.
@@ -54,7 +60,7 @@ func (l *Loader) evaluate(m *module) *sobek.Promise {
 	if err := m.record.Link(); err != nil {
 		panic(l.syntaxError(m, err.Error()))
 	}
-	promise := l.CyclicModuleRecordEvaluate(m.record, l.importedBy(m))
+	promise := l.CyclicModuleRecordEvaluate(m.record, l.imported)
 	started = true
 	if promise.State() != sobek.PromiseStatePending {
 		l.settle(m, promise.State() == sobek.PromiseStateFulfilled)
@@ -63,17 +69,6 @@ func (l *Loader) evaluate(m *module) *sobek.Promise {
 		func(sobek.Value) sobek.Value { l.settle(m, true); return sobek.Undefined() },
 		func(sobek.Value) sobek.Value { l.settle(m, false); return sobek.Undefined() })
 	return promise
-}
-
-// importedBy resolves the specifiers of root and of all below it.
-func (l *Loader) importedBy(root *module) sobek.HostResolveImportedModuleFunc {
-	byRecord := map[any]*module{}
-	for m := range graph(root) {
-		byRecord[m.record] = m
-	}
-	return func(referrer any, specifier string) (sobek.ModuleRecord, error) {
-		return byRecord[referrer].imports[specifier].record, nil
-	}
 }
 
 // settle keeps the modules of an import that succeeded. Those of one that failed

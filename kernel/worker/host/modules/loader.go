@@ -40,7 +40,8 @@ type Config struct {
 type Loader struct {
 	*engine.Realm
 	config   Config
-	cache    map[string]*module       // by real path, or by "node:" and the name
+	cache    map[string]*module // by real path, or by "node:" and the name
+	byRecord map[any]*module
 	builtins map[*sobek.Object]string // the cache keys of built-ins, by namespace
 }
 
@@ -56,7 +57,7 @@ type module struct {
 
 // New makes a Loader, and has rt use it for import() and import.meta.
 func New(r *engine.Realm, config Config) *Loader {
-	l := &Loader{Realm: r, config: config, cache: map[string]*module{}, builtins: map[*sobek.Object]string{}}
+	l := &Loader{Realm: r, config: config, cache: map[string]*module{}, byRecord: map[any]*module{}, builtins: map[*sobek.Object]string{}}
 	r.SetImportModuleDynamically(l.importDynamically)
 	r.SetGetImportMetaProperties(l.importMeta)
 	return l

@@ -89,6 +89,7 @@ class DateTimeFormat {
     const [tag, locale] = resolveLocale(locales)
     const options = new Options('DateTimeFormat', given)
     const fields = withDefaults(readFields(options), method)
+    if (locale !== 'en-US' && `${fields.timeZoneName}`.endsWith('Offset')) options.refuseAllBut({ timeZoneName: undefined })
     const hourCycle = options.choice('hourCycle', 'h11 h12 h23 h24')
     if (fields.hour || fields.timeStyle) {
       Object.assign(fields, options.raw('hour12') === undefined ? { hourCycle } : { hour12: Boolean(options.raw('hour12')) })

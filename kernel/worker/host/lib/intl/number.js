@@ -5,7 +5,7 @@ const { Options, intlClass, resolveLocale, table, textOf, unsupported } = requir
  * @typedef {import('./locale.js').Part} Part
  * @typedef {import('./decimal.js').Decimal} Decimal
  * @typedef {[type: string, value?: string][][]} Affixes around a positive number, a negative one, and one with a plus
- * @typedef {{affixes: Affixes, decimal: string, group: string, groupSize: number, groupsThousands: boolean}} Style
+ * @typedef {{affixes: Affixes, nonFiniteAffixes: Affixes, decimal: string, group: string, groupSize: number, groupsThousands: boolean}} Style
  */
 
 /** @param {InstanceType<typeof Options>} options */
@@ -90,7 +90,7 @@ class NumberFormat {
     const [tag, locale] = resolveLocale(locales)
     this.#options = readOptions(tag, options)
     const { style, currency, currencyDisplay, currencySign, unit, unitDisplay, compactDisplay } = this.#options
-    const numbers = table(`numbers/${locale}`)
+    const numbers = table(`numbers/${tag}`)
     let index = style === 'percent' ? numbers.percent : numbers.decimal
     if (unit || currencyDisplay === 'name') {
       this.#names = locale === 'en-US' ? table('englishNames')[currency ?? `${unit} ${unitDisplay}`] : undefined
@@ -159,7 +159,7 @@ class NumberFormat {
     const signed = display !== 'never' && !(zero && (display === 'exceptZero' || display === 'negative'))
     const sign = signed && negative ? 1 : signed && (display === 'always' || display === 'exceptZero') ? 2 : 0
     const name = this.#names?.[textOf(digits).replace(/^[0,]+/, '') === '1' ? 0 : 1] ?? []
-    return [...affixes[sign], ...name].flatMap(([type, text]) => (type === 'number' ? digits : { type, value: text ?? this.#symbol }))
+    return [...(special ? this.#style.nonFiniteAffixes : affixes)[sign], ...name].flatMap(([type, text]) => (type === 'number' ? digits : { type, value: text ?? this.#symbol }))
   }
 
   /** Bound, as the standard has it, so that it can be passed to map. */

@@ -25,7 +25,7 @@ function zoneName(zone, ms, locale, style) {
   const long = style.startsWith('long')
   let name
   if (style.endsWith('Offset')) {
-    name = locale.startsWith('en-') && Number.isInteger(minutes) && offsetName(minutes, long)
+    name = Number.isInteger(minutes) && offsetName(minutes, long)
   } else if (zone.name === 'UTC') {
     name = table(`dates/${locale}`).utc[Number(long)]
   } else {
