@@ -28,14 +28,14 @@ func (l *Loader) requireFunction(from func() *module) *sobek.Object {
 		}
 		return l.require(call.Argument(0).String(), from())
 	})
-	l.set(require, "resolve", func(specifier string) string {
+	set(require, "resolve", func(specifier string) string {
 		if path := l.locate(specifier, from(), "require"); !strings.HasPrefix(path, "node:") {
 			return path
 		}
 		return specifier
 	})
 	// Node users delete from this to get new code, which here they get anyway.
-	l.set(require, "cache", l.NewObject())
+	set(require, "cache", l.NewObject())
 	return require
 }
 
@@ -63,7 +63,7 @@ type commonRecord struct {
 
 func (l *Loader) valueRecord(m *module, exports sobek.Value) *commonRecord {
 	record := &commonRecord{loader: l, module: m, holder: l.NewObject()}
-	l.set(record.holder, "exports", exports)
+	set(record.holder, "exports", exports)
 	m.finished = true
 	return record
 }
@@ -100,14 +100,14 @@ func (c *commonRecord) run() {
 		}
 	}()
 	exports, require := l.NewObject(), l.requireFunction(func() *module { return m })
-	l.set(c.holder, "id", m.path)
-	l.set(c.holder, "filename", m.path)
-	l.set(c.holder, "exports", exports)
-	l.set(c.holder, "require", require)
+	set(c.holder, "id", m.path)
+	set(c.holder, "filename", m.path)
+	set(c.holder, "exports", exports)
+	set(c.holder, "require", require)
 	function, err := l.RunProgram(body)
 	engine.Must(err)
 	engine.Call(function, exports, exports, require, c.holder, l.ToValue(m.path), l.ToValue(filepath.Dir(m.path)))
-	l.set(c.holder, "loaded", true)
+	set(c.holder, "loaded", true)
 	m.finished = true
 }
 

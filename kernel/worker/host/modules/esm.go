@@ -1,10 +1,10 @@
 package modules
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/grafana/sobek"
@@ -13,21 +13,14 @@ import (
 	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
 )
 
-func (l *Loader) compileESM(m *module, source string) (record sobek.CyclicModuleRecord, err error) {
+func (l *Loader) compileESM(m *module, source string) (sobek.CyclicModuleRecord, error) {
 	program, err := l.config.Parse(m.path, source, true)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		// sobek panics with a string on exported patterns such as {a: b}.
-		if failure := recover(); failure != nil {
-			if _, ok := failure.(string); !ok {
-				panic(failure)
-			}
-			err = errors.New("cannot export from this destructuring pattern: declare the names first, then `export {a, b}`")
-		}
-	}()
-	if record, err = sobek.ModuleFromAST(program, l.imported); err == nil {
+	exportByName(program)
+	record, err := sobek.ModuleFromAST(program, l.imported)
+	if err == nil {
 		l.byRecord[record] = m
 	}
 	return record, err
@@ -83,6 +76,14 @@ func (l *Loader) settle(root *module, succeeded bool) {
 	}
 }
 
+// rethrow throws what a module threw, which sobek hands over wrapped in a Go value.
+func rethrow(reason sobek.Value) sobek.Value {
+	if reason.ExportType() == reflect.TypeFor[*sobek.Exception]() {
+		panic(reason.Export())
+	}
+	panic(reason)
+}
+
 func (l *Loader) then(promise sobek.Value, reactions ...func(sobek.Value) sobek.Value) sobek.Value {
 	args := make([]sobek.Value, len(reactions))
 	for i, reaction := range reactions {
@@ -104,7 +105,7 @@ func (l *Loader) Import(specifier string, names ...string) (promise sobek.Value)
 				}
 			}
 			return namespace
-		})
+		}, rethrow)
 	})
 	if failure != nil {
 		return engine.Call(l.Builtin("Promise").Get("reject"), l.Builtin("Promise"), failure.Value())
@@ -122,7 +123,7 @@ func (l *Loader) importDynamically(referrer any, specifier sobek.Value, capabili
 	// Loading waits a turn, so that a module can import one that imports it.
 	loaded := l.then(engine.Call(l.Builtin("Promise").Get("resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
 		m = l.get(l.locate(specifier.String(), from, "import"), !from.installed())
-		return l.ToValue(l.evaluate(m))
+		return l.then(l.ToValue(l.evaluate(m)), func(v sobek.Value) sobek.Value { return v }, rethrow)
 	})
 	l.then(loaded, func(sobek.Value) sobek.Value {
 		l.FinishLoadingImportModule(referrer, specifier, capability, m.record, nil)
@@ -159,7 +160,7 @@ func (l *Loader) requireESM(m *module) sobek.Value {
 	if !m.finished {
 		switch promise := l.evaluate(m); promise.State() {
 		case sobek.PromiseStateRejected:
-			panic(promise.Result())
+			rethrow(promise.Result())
 		case sobek.PromiseStatePending:
 			panic(coded.Error(l.Realm, "Error", "ERR_REQUIRE_ASYNC_MODULE", "%s uses top-level await: load it with import", m.path))
 		}
@@ -167,7 +168,7 @@ func (l *Loader) requireESM(m *module) sobek.Value {
 	return l.NamespaceObjectFor(m.record)
 }
 
-func (l *Loader) set(object *sobek.Object, name string, value any) {
+func set(object *sobek.Object, name string, value any) {
 	engine.Must(object.Set(name, value))
 }
 
