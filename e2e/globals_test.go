@@ -56,7 +56,7 @@ func TestIntlRefusesWhatItCannotAnswer(t *testing.T) {
 		`(1).toLocaleString('en', {notation: 'scientific'})`:       "notation",
 		`(1).toLocaleString('de', {style: 'unit', unit: 'liter'})`: "liter",
 		`new Date().toLocaleString('en', {calendar: 'hebrew'})`:    "calendar",
-		`new Date().toLocaleString('en', {era: 'long'})`:           "era",
+		`new Date().toLocaleString('en', {dayPeriod: 'long'})`:     "dayPeriod",
 		`'a'.localeCompare('b', 'de', {collation: 'phonebk'})`:     "collation",
 		`'a'.localeCompare('b', 'zh')`:                             "zh",
 		`'i'.toLocaleUpperCase('tr')`:                              "tr",
@@ -73,15 +73,8 @@ func TestHostObjectsComeBackAfterTheWorkerDies(t *testing.T) {
 		let reply = Response.json({n: 1}, {status: 201}), form = new FormData(), money = new Intl.NumberFormat('de', {style: 'currency', currency: 'EUR'})
 		let month = new Intl.DateTimeFormat('fr', {month: 'long', timeZone: 'UTC'}), hash = require('crypto').createHash('md5')
 		form.append('f', new Blob(['x']), 'x.txt')`)
-	var notice string
-	testbin.Eventually(t, "a checkpoint to be restored", func() bool {
-		u.Eval("await sleep(0)")
-		u.OK("interrupt")
-		notice = u.Fails(1, "-e", "process.exit(3)")
-		outcome := u.Run("-e", "bytes")
-		notice += outcome.Stderr
-		return true
-	})
+	waitForCheckpoint(t, u)
+	notice := u.Fails(1, "-e", "process.exit(3)") + u.Run("-e", "1").Stderr
 	testbin.Contains(t, notice, "linked", "hash")
 	u.Want(`tail[0] = 88; [path.sep, readFile === fs.promises.readFile, String(bytes), url.searchParams.get('b'), reply.status, await reply.json(),
 		form.get('f').name, money.format(1), month.format(0), typeof linked, typeof hash]`,

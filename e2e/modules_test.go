@@ -58,7 +58,7 @@ func TestModulesOfEveryKind(t *testing.T) {
 		{`import * as lib from './lib'; [lib.half({n: lib.E.A}), lib.twice(1), lib.path.sep, require('./plain.ts').n]`, `[1.5,2,"/",4]`},
 		{`[require('./data.json'), (await import('./data.json')).default.a, (await import('./windows.mjs')).text]`, `[{"a":[1]},[1],"a\nb"]`},
 		{`let [one, two] = await Promise.all([import('./waits.mjs'), import('./waits.mjs')]); [one.got, one === two, /^file:.*waits.mjs$/.test(one.url)]`, `[[1],true,true]`},
-		{`({...await import('./patterns.mjs')})`, `{"deep":3,"first":1,"rest":{"b":2}}`},
+		{`import {first, rest, deep} from './patterns.mjs'; [first, rest, deep]`, `[1,{"b":2},3]`},
 		{`await Array.fromAsync((await import('./generates.mjs')).pages(), async n => n * 2)`, `[2,4]`},
 		{`[(await import('./ping.mjs')).ping(3), require('./egg').seen, (await import('./order.mjs')).default]`, `["pong",["early"],["esm","cjs"]]`},
 		{`(await import('./bridge.mjs')).default`, `{"a":[1]}`},
@@ -111,7 +111,7 @@ func TestModuleFunctionsKeepTheirSourceAndPlace(t *testing.T) {
 	u := userWithFiles(t, map[string]string{
 		"a.mjs": "export const f = " + source + "\n\nexport function boom() { throw new Error('x') }",
 		"b.cjs": "exports.f = " + source + "\n\nexports.boom = () => { throw new Error('x') }",
-		"c.ts":  "type T = 1\n\nexport function boom(t: T) { throw new Error('x') }\nexport const title = (end: string): string => document.title + end",
+		"c.ts":  "type T = {\n}\nexport function boom(t: T) { throw new Error('x') }\nexport const title = (end: string): string => document.title + end",
 	})
 	u.Want(`String(require('./a.mjs').f)`, source)
 	u.Want(`String(require('./b.cjs').f)`, source)

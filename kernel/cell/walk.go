@@ -71,6 +71,9 @@ func (w *walker) visitPointer(v reflect.Value) {
 	if v.IsNil() {
 		return
 	}
+	if exported, ok := v.Interface().(*ast.HoistableDeclaration); ok {
+		v = reflect.ValueOf(exported.FunctionDeclaration) // its holder is no Node
+	}
 	node, ok := v.Interface().(ast.Node)
 	if !ok || w.enter != nil && !w.enter(node) {
 		return

@@ -76,6 +76,7 @@ func (w *worker) cancel(x *execution) {
 		x.cancel()
 	}
 	w.abandonCalls(x)
+	w.host.Interrupted()
 }
 
 // cancelBackground cancels the chosen cells that have ended, and still have a timer or a call under way.

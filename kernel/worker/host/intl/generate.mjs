@@ -5,8 +5,11 @@ import dateKeys from '../lib/intl/date_keys.js'
 
 const { DATE_FIELDS, TIME_FIELDS, keyOf, only } = dateKeys
 
-const LOCALES = `en-US en-GB en-AU en-CA en-IE en-IN en-NZ en-SG en-ZA cs-CZ da-DK de-DE de-AT de-CH es-ES es-AR es-MX fi-FI fr-FR
-  fr-CA fr-CH hi-IN id-ID it-IT ja-JP ko-KR nb-NO nl-NL pl-PL pt-BR pt-PT ru-RU sv-SE tr-TR uk-UA vi-VN zh-CN zh-TW`.split(/\s+/)
+const LOCALES =
+  `en-US en-GB en-AU en-CA en-IE en-IN en-NZ en-SG en-ZA cs-CZ da-DK de-DE de-AT de-CH es-ES es-AR es-MX fi-FI fr-FR
+  fr-CA fr-CH hi-IN id-ID it-IT ja-JP ko-KR nb-NO nl-NL pl-PL pt-BR pt-PT ru-RU sv-SE tr-TR uk-UA vi-VN zh-CN zh-TW`.split(
+    /\s+/,
+  )
 
 /** Keeps each value once. Others refer to it by its index. */
 class Pool {
@@ -29,7 +32,10 @@ const valuesOf = (parts, ...types) => parts.filter(({ type }) => types.includes(
 
 /** Every object that takes one of the given values for each name. */
 function combinations(choices) {
-  return Object.entries(choices).reduce((all, [name, values]) => all.flatMap((o) => values.map((v) => ({ ...o, [name]: v }))), [{}])
+  return Object.entries(choices).reduce(
+    (all, [name, values]) => all.flatMap((o) => values.map((v) => ({ ...o, [name]: v }))),
+    [{}],
+  )
 }
 
 const DIGITS = ['integer', 'group', 'decimal', 'fraction', 'infinity']
@@ -88,7 +94,10 @@ function numbers(locale) {
   const [decimal, percent, other] = [add({}), add({ style: 'percent' }), currency('QQQ')]
   const currencies = [...Intl.supportedValuesOf('currency'), 'XXX'].map((code) => [code, currency(code)])
   return {
-    decimal, percent, styles, compact,
+    decimal,
+    percent,
+    styles,
+    compact,
     compactLong: compactTable(locale, { compactDisplay: 'long' }),
     currencies: { ...Object.fromEntries(currencies.filter(([, forms]) => !same(forms, other))), other },
     nan: Number.NaN.toLocaleString(locale),
@@ -97,19 +106,41 @@ function numbers(locale) {
 
 /** Units and the names of currencies in American English, each for one and for several. */
 function englishNames() {
-  const speeds = ['kilometer-per-hour', 'mile-per-hour', 'meter-per-second', 'megabyte-per-second', 'megabit-per-second']
-  const units = combinations({ unit: [...Intl.supportedValuesOf('unit'), ...speeds], unitDisplay: ['short', 'long', 'narrow'] })
+  const speeds = [
+    'kilometer-per-hour',
+    'mile-per-hour',
+    'meter-per-second',
+    'megabyte-per-second',
+    'megabit-per-second',
+  ]
+  const units = combinations({
+    unit: [...Intl.supportedValuesOf('unit'), ...speeds],
+    unitDisplay: ['short', 'long', 'narrow'],
+  })
   const after = (options) =>
-    [1, 2].map((n) => new Intl.NumberFormat('en-US', { ...options, maximumFractionDigits: 0 }).formatToParts(n).slice(1).map(Object.values))
+    [1, 2].map((n) =>
+      new Intl.NumberFormat('en-US', { ...options, maximumFractionDigits: 0 })
+        .formatToParts(n)
+        .slice(1)
+        .map(Object.values),
+    )
   return Object.fromEntries([
     ...units.map((options) => [`${options.unit} ${options.unitDisplay}`, after({ style: 'unit', ...options })]),
-    ...Intl.supportedValuesOf('currency').map((currency) => [currency, after({ style: 'currency', currency, currencyDisplay: 'name' })]),
+    ...Intl.supportedValuesOf('currency').map((currency) => [
+      currency,
+      after({ style: 'currency', currency, currencyDisplay: 'name' }),
+    ]),
   ])
 }
 
 function currencyDigits() {
-  const digitsOf = (currency) => new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits
-  return Object.fromEntries(Intl.supportedValuesOf('currency').map((code) => [code, digitsOf(code)]).filter(([, digits]) => digits !== 2))
+  const digitsOf = (currency) =>
+    new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits
+  return Object.fromEntries(
+    Intl.supportedValuesOf('currency')
+      .map((code) => [code, digitsOf(code)])
+      .filter(([, digits]) => digits !== 2),
+  )
 }
 
 /** The sets of options that get a pattern of their own. The rest join a date's to a time's. */
@@ -117,13 +148,31 @@ function dateOptions() {
   const widths = ['numeric', '2-digit']
   const words = ['narrow', 'short', 'long']
   const styles = [undefined, 'full', 'long', 'medium', 'short']
-  const cycles = [{}, { hour12: true }, { hour12: false }, ...['h11', 'h12', 'h23', 'h24'].map((hourCycle) => ({ hourCycle }))]
+  const cycles = [
+    {},
+    { hour12: true },
+    { hour12: false },
+    ...['h11', 'h12', 'h23', 'h24'].map((hourCycle) => ({ hourCycle })),
+  ]
   const timeZoneName = [undefined, 'short', 'long']
-  const [weekday, width] = [[undefined, ...words], [undefined, ...widths]]
+  const [weekday, width] = [
+    [undefined, ...words],
+    [undefined, ...widths],
+  ]
   const dates = combinations({ weekday, year: width, month: [...width, ...words], day: width, timeZoneName })
-  const times = combinations({ weekday, hour: width, minute: width, second: width, fractionalSecondDigits: [undefined, 3], timeZoneName })
-  const usual = (o) => (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) && (!o.fractionalSecondDigits || (o.minute && o.second && !o.weekday))
-  return [...dates, ...times.filter(usual), ...combinations({ dateStyle: styles, timeStyle: styles })]
+  const eras = combinations({ era: ['short', 'long'], year: ['numeric'], month: [...width, ...words], day: width })
+  const times = combinations({
+    weekday,
+    hour: width,
+    minute: width,
+    second: width,
+    fractionalSecondDigits: [undefined, 3],
+    timeZoneName,
+  })
+  const usual = (o) =>
+    (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) &&
+    (!o.fractionalSecondDigits || (o.minute && o.second && !o.weekday))
+  return [...dates, ...eras, ...times.filter(usual), ...combinations({ dateStyle: styles, timeStyle: styles })]
     .flatMap((o) => (o.hour || o.timeStyle ? cycles.map((cycle) => ({ ...o, ...cycle })) : [o]))
     .filter((o) => Object.keys(o).some((name) => name !== 'timeZoneName' && o[name]))
 }
@@ -132,6 +181,7 @@ function dateOptions() {
 const instant = ({ month = 1, day = 4, hour = 5 } = {}) => Date.UTC(2003, month, day, hour, 6, 7, 891)
 
 const SAMPLES = {
+  era: [Date.UTC(-5, 0), instant()],
   month: range(12).map((month) => instant({ month })),
   weekday: range(7, 2).map((day) => instant({ day })),
   hour: range(24).map((hour) => instant({ hour })),
@@ -145,7 +195,8 @@ function dates(locale, optionSets) {
   const pattern = (options) => {
     const format = formatter(options)
     const partsAt = new Map()
-    const textAt = (time, type) => valuesOf(partsAt.get(time) ?? partsAt.set(time, format.formatToParts(time)).get(time), type)[0]
+    const textAt = (time, type) =>
+      valuesOf(partsAt.get(time) ?? partsAt.set(time, format.formatToParts(time)).get(time), type)[0]
     const tokens = format.formatToParts(instant()).map(({ type, value }) => {
       if (type === 'literal') return value
       if (type === 'timeZoneName') return `{${type}:${value === 'UTC' ? 'short' : 'long'}}`
@@ -155,20 +206,40 @@ function dates(locale, optionSets) {
     const changed = [...DATE_FIELDS, ...TIME_FIELDS].filter((name) => resolved[name] !== options[name])
     return [tokens.join(''), pool.add(Object.fromEntries(changed.map((name) => [name, resolved[name] ?? null])))]
   }
-  const times = [{ hour: 'numeric' }, { hour: '2-digit', minute: '2-digit', hourCycle: 'h11' }, { hour: '2-digit', minute: '2-digit' }, { hour: 'numeric', minute: 'numeric', second: 'numeric' }]
+  const times = [
+    { hour: 'numeric' },
+    { hour: '2-digit', minute: '2-digit', hourCycle: 'h11' },
+    { hour: '2-digit', minute: '2-digit' },
+    { hour: 'numeric', minute: 'numeric', second: 'numeric' },
+  ]
   const glue = (options) => {
-    if (keyOf(options) !== keyOf(only(options, DATE_FIELDS)) || !(options.year || options.month || options.day)) return null
-    const text = (fields) => formatter(fields).formatToParts(instant()).map(({ value }) => value).join('')
-    const glues = times.map((time) => text({ ...options, ...time }).replace(text(time), '{time}').replace(text(options), '{date}'))
-    return glues.every((one) => one === glues[0] && one.includes('{time}') && one.includes('{date}')) ? pool.add(glues[0]) : null
+    if (keyOf(options) !== keyOf(only(options, DATE_FIELDS)) || !(options.year || options.month || options.day))
+      return null
+    const text = (fields) =>
+      formatter(fields)
+        .formatToParts(instant())
+        .map(({ value }) => value)
+        .join('')
+    const glues = times.map((time) =>
+      text({ ...options, ...time })
+        .replace(text(time), '{time}')
+        .replace(text(options), '{date}'),
+    )
+    return glues.every((one) => one === glues[0] && one.includes('{time}') && one.includes('{date}'))
+      ? pool.add(glues[0])
+      : null
   }
-  const utc = ['short', 'long'].map((timeZoneName) => valuesOf(formatter({ timeZoneName }).formatToParts(0), 'timeZoneName')[0])
+  const utc = ['short', 'long'].map(
+    (timeZoneName) => valuesOf(formatter({ timeZoneName }).formatToParts(0), 'timeZoneName')[0],
+  )
   return { rows: optionSets.map((options) => [...pattern(options), glue(options)].join('|')).join('\n'), utc, pool }
 }
 
 /** Maps each name of a zone, in lower case, to the name that Node prefers. */
 function zones() {
-  const names = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)].map(([, name]) => name)
+  const names = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)].map(
+    ([, name]) => name,
+  )
   return Object.fromEntries(
     names.flatMap((timeZone) => {
       try {
@@ -183,11 +254,15 @@ function zones() {
 /** For each zone, its names by offset in minutes, and the year since which an offset has had one name. */
 function zoneNames(locale, allZones, firstYear) {
   const namesOf = (timeZone) => {
-    const formats = ['longOffset', 'short', 'long'].map((timeZoneName) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }))
+    const formats = ['longOffset', 'short', 'long'].map(
+      (timeZoneName) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }),
+    )
     const names = {}
     for (let year = 2030; year >= firstYear; year--) {
       for (const month of [0, 3, 6, 9]) {
-        const [offset, ...pair] = formats.map((format) => valuesOf(format.formatToParts(Date.UTC(year, month, 15)), 'timeZoneName')[0])
+        const [offset, ...pair] = formats.map(
+          (format) => valuesOf(format.formatToParts(Date.UTC(year, month, 15)), 'timeZoneName')[0],
+        )
         const [, sign, hours = 0, minutes = 0] = /GMT(?:(.)(\d+):(\d+))?/.exec(offset)
         const key = (sign === '-' ? -1 : 1) * (60 * hours + Number(minutes))
         names[key] ??= pair
@@ -202,8 +277,13 @@ function zoneNames(locale, allZones, firstYear) {
 /** Punctuation, symbols and emoji, in the order that they sort. */
 function symbolOrder() {
   const { compare } = new Intl.Collator('en')
-  const symbols = range(0x20000).map((code) => String.fromCodePoint(code)).filter((c) => /[\p{P}\p{S}]/u.test(c) && c.normalize('NFKD') === c)
-  return symbols.filter((c) => compare(c, '') > 0 && compare(c, '0') < 0).sort(compare).join('')
+  const symbols = range(0x20000)
+    .map((code) => String.fromCodePoint(code))
+    .filter((c) => /[\p{P}\p{S}]/u.test(c) && c.normalize('NFKD') === c)
+  return symbols
+    .filter((c) => compare(c, '') > 0 && compare(c, '0') < 0)
+    .sort(compare)
+    .join('')
 }
 
 const optionSets = dateOptions()

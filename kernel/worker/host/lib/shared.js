@@ -18,7 +18,11 @@ const brief = (value) => worker.inspect(value, { depth: 0, maxStringLength: 40, 
 
 /** @param {string} name @param {string} expected @param {unknown} value */
 function invalidType(name, expected, value) {
-  return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `The "${name}" argument must be ${expected}. Received ${brief(value)}`)
+  return codedError(
+    TypeError,
+    'ERR_INVALID_ARG_TYPE',
+    `The "${name}" argument must be ${expected}. Received ${brief(value)}`,
+  )
 }
 
 /** @param {string} name @param {unknown} value @param {number} min @param {number} max @returns {number} */
@@ -102,7 +106,11 @@ function webClass(Class, shown) {
   /** @this {Record<string, unknown>} @param {number} depth @param {object} options */
   function print(depth, options) {
     if (depth < 0) return `[${Class.name}]`
-    const fields = Object.fromEntries(String(shown).split(' ').map((name) => [name, this[name]]))
+    const fields = Object.fromEntries(
+      String(shown)
+        .split(' ')
+        .map((name) => [name, this[name]]),
+    )
     return `${Class.name} ${worker.inspect(fields, { ...options, depth })}`
   }
   defineHidden(Class.prototype, inspectCustom, print)
@@ -142,7 +150,8 @@ function pairsOf(init) {
   if (!init[Symbol.iterator]) return Object.entries(init)
   return Array.from(/** @type {Iterable<unknown[]>} */ (init), (item) => {
     const pair = isObject(item) ? Array.from(item) : []
-    if (pair.length !== 2) throw codedError(TypeError, 'ERR_INVALID_TUPLE', 'Each pair must be an iterable [name, value] tuple')
+    if (pair.length !== 2)
+      throw codedError(TypeError, 'ERR_INVALID_TUPLE', 'Each pair must be an iterable [name, value] tuple')
     return pair
   })
 }
@@ -161,6 +170,21 @@ function withPair(pairs, pair) {
 }
 
 module.exports = {
-  brief, bytesOf, codedError, defineHidden, inspectCustom, integerIn, invalidType, isBinary, isObject, joinBytes,
-  outOfRange, pairIterable, pairsOf, refusing, unavailable, webClass, withPair,
+  brief,
+  bytesOf,
+  codedError,
+  defineHidden,
+  inspectCustom,
+  integerIn,
+  invalidType,
+  isBinary,
+  isObject,
+  joinBytes,
+  outOfRange,
+  pairIterable,
+  pairsOf,
+  refusing,
+  unavailable,
+  webClass,
+  withPair,
 }

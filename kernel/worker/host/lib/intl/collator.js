@@ -23,7 +23,13 @@ class Collator {
       numeric: Boolean(options.raw('numeric')),
       caseFirst: options.choice('caseFirst', 'upper lower false') ?? 'false',
     }
-    const compare = go.collator(locale, settings.sensitivity, settings.numeric, settings.ignorePunctuation, settings.caseFirst === 'upper')
+    const compare = go.collator(
+      locale,
+      settings.sensitivity,
+      settings.numeric,
+      settings.ignorePunctuation,
+      settings.caseFirst === 'upper',
+    )
     this.#options = settings
     this.#compare = (/** @type {unknown} */ a, /** @type {unknown} */ b) => compare(`${a}`, `${b}`)
   }

@@ -14,12 +14,18 @@ const RESOLVED_ORDER = ['hourCycle', 'hour12', ...DATE_FIELDS, ...TIME_FIELDS]
 
 /** @param {InstanceType<typeof Options>} options @returns {Fields} */
 function readFields(options) {
-  options.refuseAllBut({ calendar: 'gregory', numberingSystem: 'latn', era: undefined, dayPeriod: undefined, formatMatcher: 'best fit' })
+  options.refuseAllBut({
+    calendar: 'gregory',
+    numberingSystem: 'latn',
+    dayPeriod: undefined,
+    formatMatcher: 'best fit',
+  })
   const [digits, words, styles] = ['numeric 2-digit', 'narrow short long', 'full long medium short']
   const timeZoneName = options.choice('timeZoneName', 'short long shortOffset longOffset shortGeneric longGeneric')
   if (timeZoneName?.endsWith('Generic')) options.refuseAllBut({ timeZoneName: undefined })
   const fields = {
     weekday: options.choice('weekday', words),
+    era: options.choice('era', words),
     year: options.choice('year', digits),
     month: options.choice('month', `${digits} ${words}`),
     day: options.choice('day', digits),
@@ -43,10 +49,14 @@ function readFields(options) {
 function withDefaults(fields, method) {
   if (method === 'date' && fields.timeStyle) throw new TypeError('Invalid option : timeStyle')
   if (method === 'time' && fields.dateStyle) throw new TypeError('Invalid option : dateStyle')
-  const hasDate = DATE_FIELDS.some((name) => fields[name])
+  const hasDate = DATE_FIELDS.some((name) => name !== 'era' && fields[name])
   const hasTime = TIME_FIELDS.some((name) => name !== 'timeZoneName' && fields[name])
   if ((hasDate && method !== 'time') || (hasTime && method !== 'date')) return fields
-  return { ...fields, ...(method !== 'time' && NUMERIC_DATE), ...((method === 'time' || method === 'all') && NUMERIC_TIME) }
+  return {
+    ...fields,
+    ...(method !== 'time' && NUMERIC_DATE),
+    ...((method === 'time' || method === 'all') && NUMERIC_TIME),
+  }
 }
 
 /** @param {string} locale @param {Fields} fields @returns {Pattern} */
@@ -62,12 +72,16 @@ function findPattern(locale, fields) {
   let found = listed(fields)
   if (!found) {
     const [date, time] = [DATE_FIELDS, TIME_FIELDS].map((names) => listed(only(fields, names)))
-    if (!date?.glue || !time || !fields.hour) throw unsupported(`The combination of ${JSON.stringify(fields)} in ${locale}`)
+    if (!date?.glue || !time || !fields.hour)
+      throw unsupported(`The combination of ${JSON.stringify(fields)} in ${locale}`)
     const template = date.glue.replace('{date}', date.template).replace('{time}', time.template)
     found = { template, resolved: { ...date.resolved, ...time.resolved } }
   }
   const pieces = `${found.template}`.split(/(\{.*?\})/).filter(Boolean)
-  return { tokens: pieces.map((piece) => (piece[0] === '{' ? piece.slice(1, -1).split(':') : ['literal', piece])), resolved: found.resolved }
+  return {
+    tokens: pieces.map((piece) => (piece[0] === '{' ? piece.slice(1, -1).split(':') : ['literal', piece])),
+    resolved: found.resolved,
+  }
 }
 
 /** @type {(format: DateTimeFormat) => [locale: string, options: Fields]} */
@@ -89,10 +103,14 @@ class DateTimeFormat {
     const [tag, locale] = resolveLocale(locales)
     const options = new Options('DateTimeFormat', given)
     const fields = withDefaults(readFields(options), method)
-    if (locale !== 'en-US' && `${fields.timeZoneName}`.endsWith('Offset')) options.refuseAllBut({ timeZoneName: undefined })
+    if (locale !== 'en-US' && `${fields.timeZoneName}`.endsWith('Offset'))
+      options.refuseAllBut({ timeZoneName: undefined })
     const hourCycle = options.choice('hourCycle', 'h11 h12 h23 h24')
     if (fields.hour || fields.timeStyle) {
-      Object.assign(fields, options.raw('hour12') === undefined ? { hourCycle } : { hour12: Boolean(options.raw('hour12')) })
+      Object.assign(
+        fields,
+        options.raw('hour12') === undefined ? { hourCycle } : { hour12: Boolean(options.raw('hour12')) },
+      )
     }
     this.#tag = tag
     this.#locale = locale
@@ -107,6 +125,8 @@ class DateTimeFormat {
     switch (type) {
       case 'weekday':
         return names[wall.getUTCDay()]
+      case 'era':
+        return names[wall.getUTCFullYear() > 0 ? 1 : 0]
       case 'month':
         return names[wall.getUTCMonth()]
       case 'hour':
@@ -135,7 +155,10 @@ class DateTimeFormat {
     const ms = new Date(Number(date)).getTime()
     const wall = new Date(ms + this.#zone.offsetAt(ms))
     if (Number.isNaN(wall.getTime())) throw new RangeError('Invalid time value')
-    return this.#pattern.tokens.map(([type, detail]) => ({ type, value: type === 'literal' ? detail : this.#field(type, detail, wall, ms) }))
+    return this.#pattern.tokens.map(([type, detail]) => ({
+      type,
+      value: type === 'literal' ? detail : this.#field(type, detail, wall, ms),
+    }))
   }
 
   /** Bound, as the standard has it. V8 makes the narrow space before AM a plain one here, though not in the parts. */
@@ -149,7 +172,13 @@ class DateTimeFormat {
 
   resolvedOptions() {
     const resolved = { ...this.#pattern.resolved, ...only(this.#fields, ['fractionalSecondDigits', 'timeZoneName']) }
-    return { locale: this.#tag, calendar: 'gregory', numberingSystem: 'latn', timeZone: this.#zone.name, ...only(resolved, RESOLVED_ORDER) }
+    return {
+      locale: this.#tag,
+      calendar: 'gregory',
+      numberingSystem: 'latn',
+      timeZone: this.#zone.name,
+      ...only(resolved, RESOLVED_ORDER),
+    }
   }
 }
 

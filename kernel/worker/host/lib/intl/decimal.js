@@ -35,7 +35,9 @@ function rounded(decimal, kept, mode, negative) {
 
 /** @param {Decimal} decimal @returns {[whole: string, fraction: string]} */
 function split({ digits, point }) {
-  return point > 0 ? [digits.slice(0, point).padEnd(point, '0'), digits.slice(point)] : ['0', '0'.repeat(-point) + digits]
+  return point > 0
+    ? [digits.slice(0, point).padEnd(point, '0'), digits.slice(point)]
+    : ['0', '0'.repeat(-point) + digits]
 }
 
 module.exports = { parseDecimal, rounded, scaled, split }

@@ -23,7 +23,10 @@ class PluralRules {
   select(value) {
     const digits = this.#number.format(Number(value))
     if (!this.#ordinal) return digits === '1' ? 'one' : 'other'
-    return (Math.floor((Number(digits) % 100) / 10) !== 1 && [undefined, 'one', 'two', 'few'][Number(digits) % 10]) || 'other'
+    return (
+      (Math.floor((Number(digits) % 100) / 10) !== 1 && [undefined, 'one', 'two', 'few'][Number(digits) % 10]) ||
+      'other'
+    )
   }
 }
 
@@ -34,7 +37,8 @@ class ListFormat {
   constructor(locales, given) {
     const options = englishOptions('ListFormat', locales, given)
     const type = options.choice('type', 'conjunction disjunction unit') ?? 'conjunction'
-    if (type !== 'disjunction' && options.choice('style', 'long short narrow') === 'narrow') options.refuseAllBut({ style: 'long' })
+    if (type !== 'disjunction' && options.choice('style', 'long short narrow') === 'narrow')
+      options.refuseAllBut({ style: 'long' })
     this.#word = { conjunction: options.raw('style') === 'short' ? '&' : 'and', disjunction: 'or' }[type]
   }
 
@@ -60,12 +64,14 @@ class RelativeTimeFormat {
   /** @param {unknown} value @param {string} units */
   format(value, units) {
     const [amount, unit] = [Number(value), `${units}`.replace(/s$/, '')]
-    if (!Number.isFinite(amount)) throw new RangeError('Value need to be finite number for Intl.RelativeTimeFormat.prototype.format()')
+    if (!Number.isFinite(amount))
+      throw new RangeError('Value need to be finite number for Intl.RelativeTimeFormat.prototype.format()')
     if (!/^(second|minute|hour|day|week|month|quarter|year)$/.test(unit)) {
       throw new RangeError(`Invalid unit argument for format() '${units}'`)
     }
     const near = /^(minute|hour)$/.test(unit) ? ['', `this ${unit}`] : [`last ${unit}`, `this ${unit}`, `next ${unit}`]
-    const words = this.#inWords && ({ second: ['', 'now'], day: ['yesterday', 'today', 'tomorrow'] }[unit] ?? near)[amount + 1]
+    const words =
+      this.#inWords && ({ second: ['', 'now'], day: ['yesterday', 'today', 'tomorrow'] }[unit] ?? near)[amount + 1]
     const digits = this.#number.format(amount)
     const span = `${digits} ${unit}${digits === '1' ? '' : 's'}`
     return words || (amount < 0 || Object.is(amount, -0) ? `${span} ago` : `in ${span}`)

@@ -72,7 +72,8 @@ class Options {
   refuseAllBut(usual) {
     for (const name in usual) {
       const value = this.#given[name]
-      if (value !== undefined && value !== usual[name]) throw unsupported(`The Intl.${this.#owner} option ${name}: ${JSON.stringify(value)}`)
+      if (value !== undefined && value !== usual[name])
+        throw unsupported(`The Intl.${this.#owner} option ${name}: ${JSON.stringify(value)}`)
     }
   }
 }
@@ -95,7 +96,8 @@ function cached(make) {
 function intlClass(Class) {
   defineHidden(Class.prototype, Symbol.toStringTag, `Intl.${Class.name}`)
   defineHidden(Class, 'supportedLocalesOf', (/** @type {unknown} */ locales) =>
-    getCanonicalLocales(locales).filter((tag) => Object.hasOwn(table('locales'), tag)))
+    getCanonicalLocales(locales).filter((tag) => Object.hasOwn(table('locales'), tag)),
+  )
 }
 
 /** @typedef {{type: string, value: string}} Part */

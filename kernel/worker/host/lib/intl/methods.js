@@ -6,7 +6,9 @@ const collation = cached((locales, options) => new (require('./collator.js').Col
 
 /** @param {'date' | 'time' | 'all'} method */
 function dateMethod(method) {
-  const format = cached((locales, options) => new (require('./date.js').DateTimeFormat)(locales, options, method).format)
+  const format = cached(
+    (locales, options) => new (require('./date.js').DateTimeFormat)(locales, options, method).format,
+  )
   /** @this {Date} @param {unknown} locales @param {unknown} options */
   return function toLocale(locales, options) {
     return Number.isNaN(this.getTime()) ? 'Invalid Date' : format(locales, options)(this)

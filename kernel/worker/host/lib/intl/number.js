@@ -13,7 +13,11 @@ function readStyle(options) {
   const style = options.choice('style', 'decimal percent currency unit') ?? 'decimal'
   if (style === 'unit') {
     if (options.raw('unit') === undefined) throw new TypeError('Unit is required with unit style.')
-    return { style, unit: `${options.raw('unit')}`, unitDisplay: options.choice('unitDisplay', 'short long narrow') ?? 'short' }
+    return {
+      style,
+      unit: `${options.raw('unit')}`,
+      unitDisplay: options.choice('unitDisplay', 'short long narrow') ?? 'short',
+    }
   }
   if (style !== 'currency') return { style }
   const currency = options.raw('currency')
@@ -37,7 +41,10 @@ function readDigits(options, { style, currency }, compact) {
   if (compact && min === undefined && max === undefined) return {}
   const usualMin = currency ? (table('currencyDigits')[currency] ?? 2) : 0
   const usualMax = currency || style === 'percent' ? usualMin : 3
-  return { minimumFractionDigits: min ?? Math.min(usualMin, max ?? usualMin), maximumFractionDigits: max ?? Math.max(usualMax, min ?? 0) }
+  return {
+    minimumFractionDigits: min ?? Math.min(usualMin, max ?? usualMin),
+    maximumFractionDigits: max ?? Math.max(usualMax, min ?? 0),
+  }
 }
 
 /** @param {string} locale @param {unknown} given @returns {Record<string, any>} */
@@ -55,11 +62,16 @@ function readOptions(locale, given) {
     ...style,
     minimumIntegerDigits: options.integer('minimumIntegerDigits', 1, 21) ?? 1,
     ...readDigits(options, style, compact),
-    useGrouping: grouping === true ? 'always' : Boolean(grouping) && (options.choice('useGrouping', 'auto always min2') ?? grouping),
+    useGrouping:
+      grouping === true
+        ? 'always'
+        : Boolean(grouping) && (options.choice('useGrouping', 'auto always min2') ?? grouping),
     notation,
     ...(compact && { compactDisplay: options.choice('compactDisplay', 'short long') ?? 'short' }),
     signDisplay: options.choice('signDisplay', 'auto always never exceptZero negative') ?? 'auto',
-    roundingMode: options.choice('roundingMode', 'ceil floor expand trunc halfCeil halfFloor halfExpand halfTrunc halfEven') ?? 'halfExpand',
+    roundingMode:
+      options.choice('roundingMode', 'ceil floor expand trunc halfCeil halfFloor halfExpand halfTrunc halfEven') ??
+      'halfExpand',
     roundingIncrement: 1,
     trailingZeroDisplay: options.choice('trailingZeroDisplay', 'auto stripIfInteger') ?? 'auto',
     roundingPriority: 'auto',
@@ -70,7 +82,8 @@ function readOptions(locale, given) {
 function literalOf(value) {
   if (typeof value === 'bigint') return `${value}`
   const number = Number(value)
-  if (typeof value === 'string' && number && Number.isFinite(number) && /^[+-]?[\d.]+(e.+)?$/i.test(value.trim())) return value.trim()
+  if (typeof value === 'string' && number && Number.isFinite(number) && /^[+-]?[\d.]+(e.+)?$/i.test(value.trim()))
+    return value.trim()
   return Object.is(number, -0) ? '-0' : `${number}`
 }
 
@@ -94,7 +107,8 @@ class NumberFormat {
     let index = style === 'percent' ? numbers.percent : numbers.decimal
     if (unit || currencyDisplay === 'name') {
       this.#names = locale === 'en-US' ? table('englishNames')[currency ?? `${unit} ${unitDisplay}`] : undefined
-      if (!this.#names) throw unsupported(`${unit ? `The unit ${unit}` : `currencyDisplay: "name" for ${currency}`} in ${tag}`)
+      if (!this.#names)
+        throw unsupported(`${unit ? `The unit ${unit}` : `currencyDisplay: "name" for ${currency}`} in ${tag}`)
     } else if (currency) {
       const forms = numbers.currencies[currency] ?? numbers.currencies.other
       const [symbol, standard, accounting] = forms[['symbol', 'narrowSymbol', 'code'].indexOf(currencyDisplay)]
@@ -113,14 +127,16 @@ class NumberFormat {
   /** @param {Decimal} decimal @param {boolean} negative */
   #round(decimal, negative) {
     const { maximumSignificantDigits, maximumFractionDigits, roundingMode } = this.#options
-    const kept = maximumFractionDigits === undefined ? Math.max(decimal.point, 2) : decimal.point + maximumFractionDigits
+    const kept =
+      maximumFractionDigits === undefined ? Math.max(decimal.point, 2) : decimal.point + maximumFractionDigits
     return rounded(decimal, maximumSignificantDigits ?? kept, roundingMode, negative)
   }
 
   /** Scales and rounds, which may carry 999.9K over to 1M. @param {Decimal} decimal @param {boolean} negative @returns {[Decimal, Affixes]} */
   #reduce(decimal, negative) {
     const compact = this.#compact
-    if (!compact) return [this.#round(scaled(decimal, this.#options.style === 'percent' ? 2 : 0), negative), this.#style.affixes]
+    if (!compact)
+      return [this.#round(scaled(decimal, this.#options.style === 'percent' ? 2 : 0), negative), this.#style.affixes]
     const rowFor = (/** @type {number} */ point) => compact[Math.min(Math.max(point - 1, 0), compact.length - 1)]
     const [tried] = rowFor(decimal.point)
     const [dropped, affixes] = rowFor(this.#round(scaled(decimal, -tried), negative).point + tried)
@@ -129,11 +145,18 @@ class NumberFormat {
 
   /** @param {Decimal} decimal @returns {Part[]} */
   #digits(decimal) {
-    const { minimumIntegerDigits, minimumSignificantDigits, minimumFractionDigits = 0, useGrouping, trailingZeroDisplay } = this.#options
+    const {
+      minimumIntegerDigits,
+      minimumSignificantDigits,
+      minimumFractionDigits = 0,
+      useGrouping,
+      trailingZeroDisplay,
+    } = this.#options
     const { group, groupSize, groupsThousands } = this.#style
     const [unpadded, fraction] = split(decimal)
     const whole = unpadded.padStart(minimumIntegerDigits, '0')
-    const grouped = useGrouping && (whole.length > 4 || useGrouping === 'always' || (useGrouping === 'auto' && groupsThousands))
+    const grouped =
+      useGrouping && (whole.length > 4 || useGrouping === 'always' || (useGrouping === 'auto' && groupsThousands))
     const parts = []
     let end = whole.length
     for (let size = 3; grouped && end > size; end -= size, size = groupSize) {
@@ -152,14 +175,18 @@ class NumberFormat {
     const literal = literalOf(value)
     const negative = literal[0] === '-'
     const [decimal, affixes] = this.#reduce(parseDecimal(literal), negative)
-    const special = { NaN: { type: 'nan', value: this.#nan }, Infinity: { type: 'infinity', value: '∞' } }[literal.replace('-', '')]
+    const special = { NaN: { type: 'nan', value: this.#nan }, Infinity: { type: 'infinity', value: '∞' } }[
+      literal.replace('-', '')
+    ]
     const digits = special ? [special] : this.#digits(decimal)
     const zero = !decimal.digits && special?.type !== 'infinity'
     const display = this.#options.signDisplay
     const signed = display !== 'never' && !(zero && (display === 'exceptZero' || display === 'negative'))
     const sign = signed && negative ? 1 : signed && (display === 'always' || display === 'exceptZero') ? 2 : 0
     const name = this.#names?.[textOf(digits).replace(/^[0,]+/, '') === '1' ? 0 : 1] ?? []
-    return [...(special ? this.#style.nonFiniteAffixes : affixes)[sign], ...name].flatMap(([type, text]) => (type === 'number' ? digits : { type, value: text ?? this.#symbol }))
+    return [...(special ? this.#style.nonFiniteAffixes : affixes)[sign], ...name].flatMap(([type, text]) =>
+      type === 'number' ? digits : { type, value: text ?? this.#symbol },
+    )
   }
 
   /** Bound, as the standard has it, so that it can be passed to map. */

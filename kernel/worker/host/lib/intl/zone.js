@@ -32,7 +32,8 @@ function zoneName(zone, ms, locale, style) {
     const [since, names] = table(`zoneNames/${locale}`)?.[`${zone.name}`] ?? []
     name = new Date(ms).getUTCFullYear() >= since && names[minutes]?.[Number(long)]
   }
-  if (!name) throw unsupported(`timeZoneName: "${style}" for ${zone.name ?? 'the local zone'} in ${locale} at that date`)
+  if (!name)
+    throw unsupported(`timeZoneName: "${style}" for ${zone.name ?? 'the local zone'} in ${locale} at that date`)
   return name
 }
 

@@ -77,7 +77,8 @@ function fits(error, expected) {
   }
   const keys = [...Object.keys(expected), ...(expected instanceof Error ? ['name', 'message'] : [])]
   const fitsKey = (/** @type {string} */ key) =>
-    (expected[key] instanceof RegExp && matches(error[key], expected[key])) || isDeepEqual(error[key], expected[key], true)
+    (expected[key] instanceof RegExp && matches(error[key], expected[key])) ||
+    isDeepEqual(error[key], expected[key], true)
   return isObject(error) && keys.every(fitsKey)
 }
 
@@ -96,8 +97,12 @@ function attempt(action) {
 /** @param {any} action @returns {Promise<Outcome>} */
 async function attemptAsync(action) {
   const promise = typeof action === 'function' ? action() : action
-  if (typeof promise?.then !== 'function') throw invalidType('promiseFn', 'a function that returns a Promise, or a Promise', promise)
-  return promise.then(() => undefined, (/** @type {unknown} */ error) => ({ error }))
+  if (typeof promise?.then !== 'function')
+    throw invalidType('promiseFn', 'a function that returns a Promise, or a Promise', promise)
+  return promise.then(
+    () => undefined,
+    (/** @type {unknown} */ error) => ({ error }),
+  )
 }
 
 /** @param {Outcome} outcome @param {'throws' | 'rejects'} operator @param {any[]} rest what is expected, and a message */
@@ -105,7 +110,10 @@ function expectError(outcome, operator, rest) {
   const [expected, message] = typeof rest[0] === 'string' ? [undefined, rest[0]] : rest
   if (!outcome) {
     const detail = `${expected?.name ? ` (${expected.name})` : ''}${message ? `: ${message}` : '.'}`
-    failWith(undefined, `Missing expected ${operator === 'throws' ? 'exception' : 'rejection'}${detail}`, { expected, operator })
+    failWith(undefined, `Missing expected ${operator === 'throws' ? 'exception' : 'rejection'}${detail}`, {
+      expected,
+      operator,
+    })
   }
   if (expected === undefined || fits(outcome.error, expected)) return
   const generated = `The error is expected to match ${show(expected)}. Received:\n\n${String(outcome.error)}\n`
@@ -119,12 +127,20 @@ function expectNoError(outcome, operator, rest) {
   if (expected !== undefined && !fits(outcome.error, expected)) throw outcome.error
   const kind = operator === 'doesNotThrow' ? 'exception' : 'rejection'
   const said = isObject(outcome.error) ? outcome.error.message : outcome.error
-  failWith(undefined, `Got unwanted ${kind}${message ? `: ${message}` : '.'}\nActual message: "${said}"`, { actual: outcome.error, operator })
+  failWith(undefined, `Got unwanted ${kind}${message ? `: ${message}` : '.'}\nActual message: "${said}"`, {
+    actual: outcome.error,
+    operator,
+  })
 }
 
 /** @param {unknown} value @param {unknown} [message] */
 function ok(value, message) {
-  if (!value) failWith(message, `The expression evaluated to a falsy value: ${show(value)}`, { actual: value, expected: true, operator: '==' })
+  if (!value)
+    failWith(message, `The expression evaluated to a falsy value: ${show(value)}`, {
+      actual: value,
+      expected: true,
+      operator: '==',
+    })
 }
 
 const checks = {
@@ -137,14 +153,43 @@ const checks = {
   strictEqual: comparing('strictEqual', Object.is, (a, b) =>
     isObject(a) && isDeepEqual(a, b, true)
       ? `Values have same structure but are not reference-equal:\n\n${show(a)}\n`
-      : `Expected values to be strictly equal:\n${difference(a, b)}`),
-  notStrictEqual: comparing('notStrictEqual', (a, b) => !Object.is(a, b), (a) => `Expected "actual" to be strictly unequal to: ${show(a)}`),
-  deepEqual: comparing('deepEqual', (a, b) => isDeepEqual(a, b, false), (a, b) => `Expected values to be loosely deep-equal:\n${difference(a, b)}`),
-  notDeepEqual: comparing('notDeepEqual', (a, b) => !isDeepEqual(a, b, false), (a) => `Expected "actual" not to be loosely deep-equal to:\n\n${show(a)}`),
-  deepStrictEqual: comparing('deepStrictEqual', (a, b) => isDeepEqual(a, b, true), (a, b) => `Expected values to be strictly deep-equal:\n${difference(a, b)}`),
-  notDeepStrictEqual: comparing('notDeepStrictEqual', (a, b) => !isDeepEqual(a, b, true), (a) => `Expected "actual" not to be strictly deep-equal to:\n\n${show(a)}\n`),
-  match: comparing('match', matches, (a, b) => `The input did not match the regular expression ${b}. Input:\n\n${show(a)}\n`),
-  doesNotMatch: comparing('doesNotMatch', (a, b) => !matches(a, b) && typeof a === 'string', (a, b) => `The input was expected to not match the regular expression ${b}. Input:\n\n${show(a)}\n`),
+      : `Expected values to be strictly equal:\n${difference(a, b)}`,
+  ),
+  notStrictEqual: comparing(
+    'notStrictEqual',
+    (a, b) => !Object.is(a, b),
+    (a) => `Expected "actual" to be strictly unequal to: ${show(a)}`,
+  ),
+  deepEqual: comparing(
+    'deepEqual',
+    (a, b) => isDeepEqual(a, b, false),
+    (a, b) => `Expected values to be loosely deep-equal:\n${difference(a, b)}`,
+  ),
+  notDeepEqual: comparing(
+    'notDeepEqual',
+    (a, b) => !isDeepEqual(a, b, false),
+    (a) => `Expected "actual" not to be loosely deep-equal to:\n\n${show(a)}`,
+  ),
+  deepStrictEqual: comparing(
+    'deepStrictEqual',
+    (a, b) => isDeepEqual(a, b, true),
+    (a, b) => `Expected values to be strictly deep-equal:\n${difference(a, b)}`,
+  ),
+  notDeepStrictEqual: comparing(
+    'notDeepStrictEqual',
+    (a, b) => !isDeepEqual(a, b, true),
+    (a) => `Expected "actual" not to be strictly deep-equal to:\n\n${show(a)}\n`,
+  ),
+  match: comparing(
+    'match',
+    matches,
+    (a, b) => `The input did not match the regular expression ${b}. Input:\n\n${show(a)}\n`,
+  ),
+  doesNotMatch: comparing(
+    'doesNotMatch',
+    (a, b) => !matches(a, b) && typeof a === 'string',
+    (a, b) => `The input was expected to not match the regular expression ${b}. Input:\n\n${show(a)}\n`,
+  ),
   /** @param {unknown} action @param {unknown[]} rest */
   throws: (action, ...rest) => expectError(attempt(action), 'throws', rest),
   /** @param {unknown} action @param {unknown[]} rest */
@@ -156,15 +201,23 @@ const checks = {
   /** @param {any} value */
   ifError(value) {
     if (value === undefined || value === null) return
-    failWith(undefined, `ifError got unwanted exception: ${value.message ?? show(value)}`, { actual: value, expected: null, operator: 'ifError' })
+    failWith(undefined, `ifError got unwanted exception: ${value.message ?? show(value)}`, {
+      actual: value,
+      expected: null,
+      operator: 'ifError',
+    })
   },
 }
 
-const strict = Object.assign((/** @type {unknown} */ value, /** @type {unknown} */ message) => ok(value, message), checks, {
-  equal: checks.strictEqual,
-  notEqual: checks.notStrictEqual,
-  deepEqual: checks.deepStrictEqual,
-  notDeepEqual: checks.notDeepStrictEqual,
-})
+const strict = Object.assign(
+  (/** @type {unknown} */ value, /** @type {unknown} */ message) => ok(value, message),
+  checks,
+  {
+    equal: checks.strictEqual,
+    notEqual: checks.notStrictEqual,
+    deepEqual: checks.deepStrictEqual,
+    notDeepEqual: checks.notDeepStrictEqual,
+  },
+)
 
 module.exports = Object.assign(ok, checks, { strict: Object.assign(strict, { strict }) })

@@ -11,7 +11,8 @@ const PRINTED_BYTES = 50
 
 /** @param {Buffer} buffer @param {unknown} value @param {unknown} from @param {unknown} encoding @param {boolean} last */
 function search(buffer, value, from, encoding, last) {
-  const part = typeof value === 'number' ? Uint8Array.of(value) : toBytes(value, typeof from === 'string' ? from : encoding)
+  const part =
+    typeof value === 'number' ? Uint8Array.of(value) : toBytes(value, typeof from === 'string' ? from : encoding)
   let start = typeof from === 'string' ? Number.NaN : Math.trunc(Number(from))
   if (Number.isNaN(start)) start = last ? buffer.length : 0
   if (start < 0) start += buffer.length
@@ -120,7 +121,8 @@ class Buffer extends Uint8Array {
     const encoding = typeof rest.at(-1) === 'string' ? rest.pop() : undefined
     const start = integerIn('offset', rest[0] ?? 0, 0, MAX_LENGTH)
     const end = integerIn('end', rest[1] ?? this.length, 0, this.length)
-    const pattern = typeof value === 'string' || shared.isBinary(value) ? toBytes(value, encoding) : Uint8Array.of(value)
+    const pattern =
+      typeof value === 'string' || shared.isBinary(value) ? toBytes(value, encoding) : Uint8Array.of(value)
     if (pattern.length <= 1 || start >= end) return super.fill(pattern[0] ?? 0, start, end)
     this.set(pattern.subarray(0, end - start), start)
     for (let done = pattern.length; start + done < end; done *= 2) {

@@ -64,7 +64,18 @@ function addVariable(prototype, signed, order) {
 
 /** @param {object} prototype */
 function addNumberMethods(prototype) {
-  const sizes = { Int8: 1, UInt8: 1, Int16: 2, UInt16: 2, Int32: 4, UInt32: 4, BigInt64: 8, BigUInt64: 8, Float: 4, Double: 8 }
+  const sizes = {
+    Int8: 1,
+    UInt8: 1,
+    Int16: 2,
+    UInt16: 2,
+    Int32: 4,
+    UInt32: 4,
+    BigInt64: 8,
+    BigUInt64: 8,
+    Float: 4,
+    Double: 8,
+  }
   for (const order of ['LE', 'BE']) {
     for (const [name, size] of Object.entries(sizes)) addFixed(prototype, name, size, order)
     addVariable(prototype, true, order)

@@ -92,7 +92,17 @@ function pbkdf2Sync(password, salt, rounds, length, digest) {
 const OTHER_CRYPTO = "use a pure-JS package such as @noble/ciphers, or the page's crypto.subtle through tab.evaluate"
 
 module.exports = {
-  ...webcrypto, webcrypto, createHash, createHmac, getHashes, hash, randomBytes, randomFillSync, randomInt, timingSafeEqual, pbkdf2Sync,
+  ...webcrypto,
+  webcrypto,
+  createHash,
+  createHmac,
+  getHashes,
+  hash,
+  randomBytes,
+  randomFillSync,
+  randomInt,
+  timingSafeEqual,
+  pbkdf2Sync,
   pbkdf2: callbackify(async (/** @type {Parameters<typeof pbkdf2Sync>} */ ...args) => pbkdf2Sync(...args)),
   ...refusing('crypto', {
     'createCipheriv createDecipheriv createSign createVerify sign verify scrypt scryptSync': OTHER_CRYPTO,

@@ -22,7 +22,9 @@ function sameMembers(a, b, equal) {
   if (a.size !== b.size) return false
   /** @param {any} from @param {any} other */
   const unmatched = (from, other) =>
-    [...from.entries()].filter(([key, value]) => !(other.has(key) && (from instanceof Set || equal(value, other.get(key)))))
+    [...from.entries()].filter(
+      ([key, value]) => !(other.has(key) && (from instanceof Set || equal(value, other.get(key)))),
+    )
   const candidates = unmatched(b, a)
   return unmatched(a, b).every((entry) => {
     const at = candidates.findIndex((candidate) => equal(entry, candidate))
@@ -36,7 +38,8 @@ function sameContent(a, b, equal) {
   if (Object.getPrototypeOf(a) === Object.prototype) return true
   if (isBinary(a)) return bytes.compare(bytesOf(a), bytesOf(b)) === 0
   if (a instanceof Set || a instanceof Map) return sameMembers(a, b, equal)
-  if (a instanceof Error) return ['name', 'message', 'cause', 'errors'].every((key) => equal(Reflect.get(a, key), b[key]))
+  if (a instanceof Error)
+    return ['name', 'message', 'cause', 'errors'].every((key) => equal(Reflect.get(a, key), b[key]))
   if (a instanceof RegExp) return `${a}` === `${b}` && a.lastIndex === b.lastIndex
   if (/^(Date|Boxed)$/.test(kindOf(a))) return Object.is(a.valueOf(), b.valueOf())
   if (a[Symbol.toStringTag] === 'URL') return a.href === b.href
@@ -53,7 +56,8 @@ function isDeepEqual(first, second, strict) {
   const equal = (a, b) => {
     if (Object.is(a, b)) return true
     if (!isObject(a) || !isObject(b)) return !strict && !isObject(a) && !isObject(b) && looselyEqual(a, b)
-    if (tagOf.call(a) !== tagOf.call(b) || (strict && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b))) return false
+    if (tagOf.call(a) !== tagOf.call(b) || (strict && Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)))
+      return false
     const partners = open.get(a) ?? new Set()
     if (partners.has(b)) return true
     open.set(a, partners.add(b))

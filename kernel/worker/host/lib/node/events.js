@@ -47,7 +47,11 @@ const methods = {
   prependOnceListener: adding(true, true),
   /** @this {Emitter} @param {Name} name @param {Function} listener */
   off(name, listener) {
-    remove(this, name, entriesOf(this, name).findLast((entry) => entry.listener === listener))
+    remove(
+      this,
+      name,
+      entriesOf(this, name).findLast((entry) => entry.listener === listener),
+    )
     return this
   },
   /** @this {Emitter} @param {Name} [name] */
@@ -61,7 +65,9 @@ const methods = {
   emit(name, ...args) {
     const entries = entriesOf(this, name)
     if (name === 'error' && entries.length === 0) {
-      throw args[0] instanceof Error ? args[0] : codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${brief(args[0])})`)
+      throw args[0] instanceof Error
+        ? args[0]
+        : codedError(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${brief(args[0])})`)
     }
     for (const entry of entries) {
       if (!entry.once || remove(this, name, entry)) entry.listener.apply(this, args)
@@ -91,7 +97,11 @@ const methods = {
   },
 }
 
-Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, removeListener: methods.off, rawListeners: methods.listeners })
+Object.assign(EventEmitter.prototype, methods, {
+  addListener: methods.on,
+  removeListener: methods.off,
+  rawListeners: methods.listeners,
+})
 
 /** @param {any} emitter @param {string} name @param {{signal?: Parameters<typeof abortable>[0]}} options */
 async function once(emitter, name, { signal } = {}) {

@@ -4,11 +4,17 @@ const { constants, Dirent, Stats, operations } = require('./fs_operations.js')
 const { callbackify } = require('./util.js')
 
 /** @type {Record<string, unknown>} */
-const promises = { constants, ...refusing('fs.promises', { 'open opendir watch glob': 'use readFile, writeFile, appendFile or readdir' }) }
+const promises = {
+  constants,
+  ...refusing('fs.promises', { 'open opendir watch glob': 'use readFile, writeFile, appendFile or readdir' }),
+}
 
 /** @type {Record<string, unknown>} */
 const fs = {
-  constants, Dirent, Stats, promises,
+  constants,
+  Dirent,
+  Stats,
+  promises,
   /** @param {unknown} path */
   existsSync(path) {
     try {

@@ -5,12 +5,23 @@ const { randomUUID } = require('../web/crypto.js')
 const { fromBytes, toBytes } = require('./bytes.js')
 const path = require('./path.js')
 
-const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1, S_IFMT: 0o170000, S_IFREG: 0o100000, S_IFDIR: 0o40000, S_IFLNK: 0o120000 }
+const constants = {
+  F_OK: 0,
+  X_OK: 1,
+  W_OK: 2,
+  R_OK: 4,
+  COPYFILE_EXCL: 1,
+  S_IFMT: 0o170000,
+  S_IFREG: 0o100000,
+  S_IFDIR: 0o40000,
+  S_IFLNK: 0o120000,
+}
 
 /** @param {unknown} file @returns {string} */
 function pathOf(file) {
   if (typeof file === 'string') return file
-  if (typeof file === 'number') throw unavailable('A file descriptor', 'use a path, ask(question) or process.stdout.write')
+  if (typeof file === 'number')
+    throw unavailable('A file descriptor', 'use a path, ask(question) or process.stdout.write')
   if (file instanceof Uint8Array) return `${fromBytes(Uint8Array.from(file).buffer, 'utf8')}`
   if (isObject(file) && file.protocol) return require('./url.js').fileURLToPath(file)
   throw invalidType('path', 'of type string or an instance of Buffer or URL', file)
@@ -89,11 +100,12 @@ const stating = (link) => (/** @type {unknown} */ file, /** @type {unknown} */ o
 }
 
 /** @param {string} usualFlag */
-const writing = (usualFlag) => (/** @type {unknown} */ file, /** @type {unknown} */ data, /** @type {unknown} */ options) => {
-  const { encoding, mode, flag = usualFlag } = optionsOf(options)
-  if (!/^[wa]x?\+?$/.test(flag)) throw unavailable(`The flag ${flag}`, 'use w, wx, a or ax')
-  go.writeFile(pathOf(file), toBytes(data, encoding), flag[0] === 'a', flag[1] === 'x', modeOf(mode, 0o666))
-}
+const writing =
+  (usualFlag) => (/** @type {unknown} */ file, /** @type {unknown} */ data, /** @type {unknown} */ options) => {
+    const { encoding, mode, flag = usualFlag } = optionsOf(options)
+    if (!/^[wa]x?\+?$/.test(flag)) throw unavailable(`The flag ${flag}`, 'use w, wx, a or ax')
+    go.writeFile(pathOf(file), toBytes(data, encoding), flag[0] === 'a', flag[1] === 'x', modeOf(mode, 0o666))
+  }
 
 /** @param {string} folder @param {boolean} recursive @returns {Dirent[]} */
 function direntsIn(folder, recursive) {
@@ -117,7 +129,13 @@ function makeFolders(folder, mode) {
 /** @param {unknown} from @param {unknown} to */
 function copyFile(from, to, flags = 0) {
   const { mode } = go.stat(pathOf(from), false)
-  go.writeFile(pathOf(to), new Uint8Array(go.readFile(pathOf(from))), false, (flags & constants.COPYFILE_EXCL) !== 0, mode & 0o777)
+  go.writeFile(
+    pathOf(to),
+    new Uint8Array(go.readFile(pathOf(from))),
+    false,
+    (flags & constants.COPYFILE_EXCL) !== 0,
+    mode & 0o777,
+  )
 }
 
 /** @param {unknown} from @param {unknown} to @param {unknown} [options] */
@@ -132,14 +150,16 @@ function cp(from, to, options) {
     throw codedError(Error, 'ERR_FS_CP_EINVAL', `Cannot copy ${source} into itself`)
   }
   if (stats.isDirectory()) {
-    if (!recursive) throw codedError(Error, 'ERR_FS_EISDIR', `Path is a directory: cp needs {recursive: true} for ${source}`)
+    if (!recursive)
+      throw codedError(Error, 'ERR_FS_EISDIR', `Path is a directory: cp needs {recursive: true} for ${source}`)
     makeFolders(target, 0o777)
     for (const name of go.readdir(source)) cp(path.join(source, name), path.join(target, name), options)
     return
   }
   makeFolders(path.dirname(target), 0o777)
   if (stats.isSymbolicLink()) go.symlink(path.resolve(path.dirname(source), go.readlink(source)), target)
-  else if (force || errorOnExist || !statOf(target, true, false)) copyFile(source, target, force ? 0 : constants.COPYFILE_EXCL)
+  else if (force || errorOnExist || !statOf(target, true, false))
+    copyFile(source, target, force ? 0 : constants.COPYFILE_EXCL)
 }
 
 /** @param {unknown} file @param {unknown} [options] */
@@ -170,7 +190,9 @@ const operations = {
     const { recursive, withFileTypes } = optionsOf(options)
     if (!recursive && !withFileTypes) return Array.from(go.readdir(pathOf(folder)))
     const dirents = direntsIn(pathOf(folder), recursive)
-    return withFileTypes ? dirents : dirents.map(({ parentPath, name }) => path.relative(pathOf(folder), path.join(parentPath, name)))
+    return withFileTypes
+      ? dirents
+      : dirents.map(({ parentPath, name }) => path.relative(pathOf(folder), path.join(parentPath, name)))
   },
   /** @param {unknown} folder @param {unknown} [options] */
   mkdir(folder, options) {

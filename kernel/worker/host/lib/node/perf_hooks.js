@@ -31,7 +31,8 @@ const performance = {
   timeOrigin: system.timeOrigin,
   now: () => system.now(),
   /** @param {string} name @param {{startTime?: number, detail?: unknown}} options */
-  mark: (name, { startTime = system.now(), detail = null } = {}) => record({ name, entryType: 'mark', startTime, duration: 0, detail }),
+  mark: (name, { startTime = system.now(), detail = null } = {}) =>
+    record({ name, entryType: 'mark', startTime, duration: 0, detail }),
   /**
    * @param {string} name
    * @param {string | {start?: string | number, end?: string | number, duration?: number, detail?: unknown}} [from]
@@ -39,13 +40,16 @@ const performance = {
    */
   measure(name, from, to) {
     const { start, end = to, duration, detail = null } = typeof from === 'object' ? from : { start: from }
-    const endTime = timeOf(end ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : system.now()))
+    const endTime = timeOf(
+      end ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : system.now()),
+    )
     const startTime = timeOf(start ?? (duration === undefined ? 0 : endTime - duration))
     return record({ name, entryType: 'measure', startTime, duration: endTime - startTime, detail })
   },
   getEntries,
   /** @param {string} name @param {string} [type] */
-  getEntriesByName: (name, type) => getEntries().filter((entry) => entry.name === name && entry.entryType === (type ?? entry.entryType)),
+  getEntriesByName: (name, type) =>
+    getEntries().filter((entry) => entry.name === name && entry.entryType === (type ?? entry.entryType)),
   /** @param {string} type */
   getEntriesByType: (type) => getEntries().filter((entry) => entry.entryType === type),
   clearMarks: clearing('mark'),

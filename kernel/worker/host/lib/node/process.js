@@ -37,7 +37,8 @@ const env = new Proxy(Object.fromEntries(variables), {
     if (typeof name === 'string' && /^[A-Z][A-Z\d_]*$/.test(name) && !(name in known) && !noted.has(name)) {
       noted.add(name)
       const advice = `a cell does not get its client's variables: use secret('${name}') or --param`
-      if (!`${new Error().stack}`.includes('node_modules')) worker.write(true, `process.env.${name} is undefined, since ${advice}\n`)
+      if (!`${new Error().stack}`.includes('node_modules'))
+        worker.write(true, `process.env.${name} is undefined, since ${advice}\n`)
     }
     return Reflect.get(known, name)
   },

@@ -16,7 +16,9 @@ function promisify(original) {
   /** @this {unknown} @param {unknown[]} args */
   function promised(...args) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value)))
+      original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) =>
+        error ? reject(error) : resolve(value),
+      )
     })
   }
   return Reflect.get(original, promisify.custom) ?? promised
@@ -29,7 +31,10 @@ function callbackify(original) {
   return function withCallback(...args) {
     const callback = args.pop()
     if (typeof callback !== 'function') throw invalidType('cb', 'of type function', callback)
-    original.apply(this, args).then((value) => (value === undefined ? callback(null) : callback(null, value)), (error) => callback(error))
+    original.apply(this, args).then(
+      (value) => (value === undefined ? callback(null) : callback(null, value)),
+      (error) => callback(error),
+    )
   }
 }
 
@@ -68,12 +73,22 @@ const types = {
   /** @param {unknown} value */
   isTypedArray: (value) => ArrayBuffer.isView(value) && !(value instanceof DataView),
   ...Object.fromEntries(
-    ['Map', 'Set', 'WeakMap', 'WeakSet', 'DataView', 'Uint8Array', 'AsyncFunction', 'GeneratorFunction'].map((tag) => [`is${tag}`, tagged(tag)]),
+    ['Map', 'Set', 'WeakMap', 'WeakSet', 'DataView', 'Uint8Array', 'AsyncFunction', 'GeneratorFunction'].map((tag) => [
+      `is${tag}`,
+      tagged(tag),
+    ]),
   ),
 }
 
 module.exports = {
-  TextDecoder, TextEncoder, callbackify, deprecate, inherits, inspect, promisify, types,
+  TextDecoder,
+  TextEncoder,
+  callbackify,
+  deprecate,
+  inherits,
+  inspect,
+  promisify,
+  types,
   /** @param {unknown[]} args */
   format: (...args) => worker.format(...args),
   /** @param {unknown} a @param {unknown} b */
@@ -82,6 +97,7 @@ module.exports = {
   debuglog: () => Object.assign(() => {}, { enabled: false }),
   /** @param {string} text */
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
-  stripVTControlCharacters: (text) => text.replace(/(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g, ''),
+  stripVTControlCharacters: (text) =>
+    text.replace(/(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g, ''),
   ...refusing('util', { parseArgs: 'use params, which holds the --param values', styleText: 'print plain text' }),
 }

@@ -16,7 +16,8 @@ function extract(body) {
   }
   if (body instanceof Blob) return [partBytes(body), body.type]
   if (isBinary(body)) return [partBytes(body).slice(), '']
-  if (isObject(body) && body[Symbol.asyncIterator]) throw unavailable('A streamed body', 'pass a string, a Buffer or a Blob')
+  if (isObject(body) && body[Symbol.asyncIterator])
+    throw unavailable('A streamed body', 'pass a string, a Buffer or a Blob')
   return [partBytes(body), body instanceof URLSearchParams ? `${FORM_TYPE};charset=UTF-8` : 'text/plain;charset=UTF-8']
 }
 

@@ -7,7 +7,10 @@ const errorClasses = { EvalError, RangeError, ReferenceError, SyntaxError, TypeE
 
 /** @param {unknown} value */
 function uncloneable(value) {
-  return new DOMException(`${typeof value === 'function' ? value : brief(value)} could not be cloned.`, 'DataCloneError')
+  return new DOMException(
+    `${typeof value === 'function' ? value : brief(value)} could not be cloned.`,
+    'DataCloneError',
+  )
 }
 
 /** Copies one object without what it contains. @param {any} value @param {(value: unknown) => any} copy */
@@ -40,7 +43,8 @@ function fill(from, to, copy) {
   if (Array.isArray(to) || Object.getPrototypeOf(to) === Object.prototype) {
     for (const key of Object.keys(from)) {
       const value = copy(from[key])
-      if (key === '__proto__') Object.defineProperty(to, key, { value, writable: true, enumerable: true, configurable: true })
+      if (key === '__proto__')
+        Object.defineProperty(to, key, { value, writable: true, enumerable: true, configurable: true })
       else to[key] = value
     }
   } else if (to instanceof Map) {

@@ -8,7 +8,8 @@ function getRandomValues(array) {
   if (!ArrayBuffer.isView(array) || /^(Float|DataView)/.test(array.constructor.name)) {
     throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError')
   }
-  if (array.byteLength > 65536) throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError')
+  if (array.byteLength > 65536)
+    throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError')
   go.fillRandom(bytesOf(array))
   return array
 }
@@ -48,7 +49,8 @@ const keyBytes = new WeakMap()
 function hmac(algorithm, key, data, usage) {
   nameOf(algorithm, /^HMAC$/)
   const secret = keyBytes.get(key)
-  if (!secret || !key.usages.includes(usage)) throw new DOMException(`Unable to use this key to ${usage}`, 'InvalidAccessError')
+  if (!secret || !key.usages.includes(usage))
+    throw new DOMException(`Unable to use this key to ${usage}`, 'InvalidAccessError')
   return sumOf(go.hmac(goName(key.algorithm.hash.name), secret), data)
 }
 
@@ -90,7 +92,8 @@ const subtle = {
     return go.equal(bytesOf(hmac(algorithm, key, data, 'verify')), bytesOf(signature))
   },
   ...refusing('crypto.subtle', {
-    'encrypt decrypt generateKey deriveKey deriveBits exportKey wrapKey unwrapKey': "use the page's own, through tab.evaluate",
+    'encrypt decrypt generateKey deriveKey deriveBits exportKey wrapKey unwrapKey':
+      "use the page's own, through tab.evaluate",
   }),
 }
 

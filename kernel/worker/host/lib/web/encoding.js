@@ -30,7 +30,8 @@ class TextDecoder {
   /** @param {{fatal?: boolean, ignoreBOM?: boolean}} [options] */
   constructor(label = 'utf-8', options = undefined) {
     this.#encoding = go.charset(`${label}`)
-    if (!this.#encoding) throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`)
+    if (!this.#encoding)
+      throw codedError(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`)
     this.#fatal = Boolean(options?.fatal)
     this.#ignoreBOM = Boolean(options?.ignoreBOM)
     this.#decode = go.newDecoder(this.#encoding, this.#fatal)

@@ -22,7 +22,9 @@ function requestURL(input) {
   if (!URL.canParse(input)) throw new TypeError(`Failed to parse URL from ${input}`)
   const url = new URL(input)
   if (url.username || url.password) {
-    throw new TypeError('Request cannot be constructed from a URL that includes credentials: send an Authorization header')
+    throw new TypeError(
+      'Request cannot be constructed from a URL that includes credentials: send an Authorization header',
+    )
   }
   return url.href
 }
@@ -30,7 +32,8 @@ function requestURL(input) {
 /** @param {unknown} name */
 function requestMethod(name) {
   const method = `${name}`
-  if (!TOKEN.test(method) || /^(connect|trace|track)$/i.test(method)) throw new TypeError(`'${method}' is not a supported HTTP method.`)
+  if (!TOKEN.test(method) || /^(connect|trace|track)$/i.test(method))
+    throw new TypeError(`'${method}' is not a supported HTTP method.`)
   return /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : method
 }
 
@@ -48,8 +51,10 @@ class Request extends Body {
       signal: options?.signal ?? base?.signal ?? new AbortSignal(),
     }
     const body = options?.body ?? (base?.body ? consume(base) : null)
-    if (body !== null && /^(GET|HEAD)$/.test(fields.method)) throw new TypeError('Request with GET/HEAD method cannot have body.')
-    if (!/^(follow|manual|error)$/.test(fields.redirect)) throw new TypeError('redirect must be follow, manual or error')
+    if (body !== null && /^(GET|HEAD)$/.test(fields.method))
+      throw new TypeError('Request with GET/HEAD method cannot have body.')
+    if (!/^(follow|manual|error)$/.test(fields.redirect))
+      throw new TypeError('redirect must be follow, manual or error')
     for (const option of ['dispatcher', 'integrity']) {
       if (Reflect.get(options ?? {}, option)) throw unavailable(`The ${option} option of fetch`, 'leave it out')
     }
@@ -100,7 +105,11 @@ class Response extends Body {
   #fields
 
   static {
-    responseState = (response) => ({ ...response.#fields, ...bodyState(response), headers: [...response.headers.entries()] })
+    responseState = (response) => ({
+      ...response.#fields,
+      ...bodyState(response),
+      headers: [...response.headers.entries()],
+    })
     responseFrom = ({ headers, bytes, used, ...fields }) => {
       const response = new Response(null, { headers })
       response.#fields = fields
@@ -112,7 +121,8 @@ class Response extends Body {
   /** @param {unknown} [body] @param {{status?: number, statusText?: string, headers?: unknown}} [options] */
   constructor(body, options) {
     const status = Number(options?.status ?? 200)
-    if (!(status >= 200 && status <= 599)) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.')
+    if (!(status >= 200 && status <= 599))
+      throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.')
     super(body, options?.headers)
     if (this.body && BODILESS_STATUSES.includes(status)) {
       throw new TypeError(`Response constructor: Invalid response status code ${status}`)

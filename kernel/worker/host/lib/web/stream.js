@@ -35,7 +35,10 @@ class ReadableStream {
   }
 }
 
-Object.assign(ReadableStream.prototype, refusing('ReadableStream', { 'pipeTo pipeThrough tee': 'use arrayBuffer() or text()' }))
+Object.assign(
+  ReadableStream.prototype,
+  refusing('ReadableStream', { 'pipeTo pipeThrough tee': 'use arrayBuffer() or text()' }),
+)
 webClass(ReadableStream, 'locked')
 
 module.exports = { ReadableStream }

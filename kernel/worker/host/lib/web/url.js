@@ -38,7 +38,9 @@ class URLSearchParams {
 
   /** @param {unknown} [init] */
   constructor(init) {
-    this.#pairs = isObject(init) ? pairsOf(init).map(([name, value]) => [text(name), text(value)]) : parseQuery(text(init ?? ''))
+    this.#pairs = isObject(init)
+      ? pairsOf(init).map(([name, value]) => [text(name), text(value)])
+      : parseQuery(text(init ?? ''))
   }
 
   get size() {
@@ -59,7 +61,9 @@ class URLSearchParams {
 
   /** @param {unknown} name @param {unknown} [value] */
   delete(name, value) {
-    this.#pairs = this.#pairs.filter((pair) => pair[0] !== text(name) || (value !== undefined && pair[1] !== text(value)))
+    this.#pairs = this.#pairs.filter(
+      (pair) => pair[0] !== text(name) || (value !== undefined && pair[1] !== text(value)),
+    )
     this.#onChange?.()
   }
 
@@ -107,7 +111,11 @@ const tryParse = (input, base) => go.parse(text(input), base === undefined ? nul
 function parse(input, base) {
   const parts = tryParse(input, base)
   if (parts) return parts
-  throw Object.assign(codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input: `${input}` }, base && { base: `${base}` })
+  throw Object.assign(
+    codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'),
+    { input: `${input}` },
+    base && { base: `${base}` },
+  )
 }
 
 class URL {
