@@ -82,13 +82,7 @@ function date() {
     ),
   }
   const method = pick(words('toLocaleString toLocaleDateString toLocaleTimeString formatToParts resolvedOptions'))
-  // V8 reads the k of the Indonesian "pukul" as an hour field when it resolves options.
-  const args = [
-    method === 'resolvedOptions' ? locale().replace('id', 'en') : locale(),
-    options,
-    method,
-    Math.floor(random() * 2e12),
-  ]
+  const args = [locale(), options, method, Math.floor(random() * 2e12)]
   return [
     args,
     () =>
@@ -124,7 +118,8 @@ export function cases(count) {
   return Array.from({ length: count }, () => {
     const [args, run] = pick([number, date, collation])()
     try {
-      return [JSON.stringify(args), JSON.stringify(run())]
+      // V8 takes an h or a k in a pattern's words for the hour's width when it resolves options.
+      return [JSON.stringify(args), JSON.stringify(run(), (key, value) => (key === 'hour' ? undefined : value))]
     } catch (error) {
       return [JSON.stringify(args), error.message.includes('not supported in tabrepl') ? 'refused' : error.name]
     }

@@ -1,16 +1,12 @@
 package worker
 
 import (
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/cell"
 	"github.com/tabrepl/tabrepl/kernel/fence"
-	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/host"
 	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -52,23 +48,8 @@ func (w *worker) installHost() {
 	})
 }
 
-// importModule resolves a relative import in a file from that file's folder, and otherwise from the client's.
 func (w *worker) importModule(specifier, referrer string) sobek.Value {
-	if filepath.IsAbs(referrer) && (strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../")) {
-		specifier = filepath.Join(filepath.Dir(referrer), specifier)
-	}
-	return w.host.Import(specifier)
+	return w.host.Import(specifier, referrer)
 }
 
-// importMeta describes the file that a cell was read from, or else the cell as if it lay in the client's folder.
-func (w *worker) importMeta(referrer string) sobek.Value {
-	if !filepath.IsAbs(referrer) {
-		referrer = filepath.Join(w.current().Dir, referrer)
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(referrer), "/")}
-	meta := w.realm.CreateObject(nil)
-	engine.Put(meta, "dirname", w.realm.ToValue(filepath.Dir(referrer)))
-	engine.Put(meta, "filename", w.realm.ToValue(referrer))
-	engine.Put(meta, "url", w.realm.ToValue(address.String()))
-	return meta
-}
+func (w *worker) importMeta(referrer string) sobek.Value { return w.host.ImportMeta(referrer) }

@@ -44,7 +44,7 @@ func (w *worker) savedSites() *sobek.Object {
 			prepared, _ := w.callMethod(w.method("tools.prepare"), "", call.Arguments)
 			return prepared
 		},
-		"load":  func(file string) sobek.Value { return w.host.Import(file) },
+		"load":  func(file string) sobek.Value { return w.host.Import(file, "") },
 		"Error": w.realm.Builtin("Error"), "Proxy": w.realm.Builtin("Proxy"),
 	} {
 		engine.Put(tools, name, w.realm.ToValue(tool))

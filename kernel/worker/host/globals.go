@@ -1,6 +1,7 @@
 package host
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/grafana/sobek"
@@ -30,7 +31,6 @@ func (h *Host) installGlobals() {
 		{"node/perf_hooks.js", "performance"},
 		{"web/blob.js", "Blob File"},
 		{"web/clone.js", "structuredClone"},
-		{"web/crypto.js", "crypto"},
 		{"web/encoding.js", "TextEncoder TextDecoder"},
 		{"web/events.js", "Event CustomEvent EventTarget AbortController AbortSignal"},
 		{"web/exception.js", "DOMException"},
@@ -44,21 +44,28 @@ func (h *Host) installGlobals() {
 		}
 	}
 	h.lazyGlobal("assert", func() sobek.Value { return h.builtinModule("assert") })
+	h.lazyGlobal("crypto", func() sobek.Value { return h.builtinModule("crypto") })
 	h.lazyGlobal("process", func() sobek.Value { return h.builtinModule("process") })
 	h.lazyGlobal("require", func() sobek.Value { return h.loader.Require("") })
 	h.lazyGlobal("global", func() sobek.Value { return h.GlobalObject() })
+	h.computedGlobal("__filename", func() sobek.Value { return h.ToValue(h.loader.RunningFile()) })
+	h.computedGlobal("__dirname", func() sobek.Value { return h.ToValue(filepath.Dir(h.loader.RunningFile())) })
 }
 
-// lazyGlobal defines a global that is made when first read. Assigning to it
-// leaves an ordinary, enumerable binding.
+// lazyGlobal defines a global that is made when first read.
 func (h *Host) lazyGlobal(name string, load func() sobek.Value) {
 	var value sobek.Value
-	get := func(sobek.FunctionCall) sobek.Value {
+	h.computedGlobal(name, func() sobek.Value {
 		if value == nil {
 			value = load()
 		}
 		return value
-	}
+	})
+}
+
+// computedGlobal defines an accessor. Assigning to it leaves an ordinary, enumerable binding.
+func (h *Host) computedGlobal(name string, compute func() sobek.Value) {
+	get := func(sobek.FunctionCall) sobek.Value { return compute() }
 	set := func(call sobek.FunctionCall) sobek.Value {
 		engine.Must(h.GlobalObject().DefineDataProperty(name, call.Argument(0), sobek.FLAG_TRUE, sobek.FLAG_TRUE, sobek.FLAG_TRUE))
 		return sobek.Undefined()
@@ -74,6 +81,7 @@ func (h *Host) installMethods() {
 		{"Array", "fromAsync", "language.js", "fromAsync"},
 		{"Error", "captureStackTrace", "language.js", "captureStackTrace"},
 		{"Array.prototype", "toLocaleString", "intl/methods.js", "arrayToLocaleString"},
+		{"TypedArray.prototype", "toLocaleString", "intl/methods.js", "arrayToLocaleString"},
 		{"BigInt.prototype", "toLocaleString", "intl/methods.js", "numberToLocaleString"},
 		{"Number.prototype", "toLocaleString", "intl/methods.js", "numberToLocaleString"},
 		{"Date.prototype", "toLocaleString", "intl/methods.js", "dateToLocaleString"},
@@ -90,11 +98,7 @@ func (h *Host) installMethods() {
 			}
 			return engine.Call(loaded, call.This, call.Arguments...)
 		})
-		if class, inherited := strings.CutSuffix(m.owner, ".prototype"); inherited {
-			engine.Define(h.PrototypeOf(class), m.name, method)
-		} else {
-			engine.Define(h.Builtin(class), m.name, method)
-		}
+		engine.Define(h.methodOwner(m.owner), m.name, method)
 	}
 	// Left undefined, these would turn into a wrong answer far from their use.
 	refuse := h.ToValue(func(sobek.FunctionCall) sobek.Value {
@@ -104,4 +108,15 @@ func (h *Host) installMethods() {
 	for name := range strings.FieldsSeq("$1 $2 $3 $4 $5 $6 $7 $8 $9 lastMatch leftContext rightContext") {
 		engine.Must(regexp.DefineAccessorProperty(name, refuse, nil, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
 	}
+}
+
+func (h *Host) methodOwner(name string) *sobek.Object {
+	class, inherited := strings.CutSuffix(name, ".prototype")
+	switch {
+	case class == "TypedArray":
+		return h.PrototypeOf("Uint8Array").Prototype()
+	case inherited:
+		return h.PrototypeOf(class)
+	}
+	return h.Builtin(class)
 }

@@ -77,11 +77,14 @@ func Install(realm *engine.Realm, worker Worker) *Host {
 	return h
 }
 
-// Import returns a promise of the namespace of a module, resolved from the
-// cell's folder. It rejects if the module does not export one of names.
-func (h *Host) Import(specifier string, names ...string) sobek.Value {
-	return h.loader.Import(specifier, names...)
+// Import returns a promise of the namespace of a module. It resolves from the
+// file at referrer if that is a path, and else from the client's folder.
+func (h *Host) Import(specifier, referrer string) sobek.Value {
+	return h.loader.Import(specifier, referrer)
 }
+
+// ImportMeta is import.meta for a cell.
+func (h *Host) ImportMeta(referrer string) sobek.Value { return h.loader.Meta(referrer) }
 
 // Interrupted tells the host that running code was stopped, perhaps part way
 // through a module.

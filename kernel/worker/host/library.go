@@ -88,7 +88,7 @@ func (h *Host) workerNatives() natives {
 		"exit":        h.worker.Exit,
 		"isSecret":    h.worker.IsSecret,
 		"requireFrom": h.loader.Require,
-		"kindOf":      kindOf,
+		"kindOf":      func(call sobek.FunctionCall) sobek.Value { return h.ToValue(kindOf(call.Argument(0))) },
 	}
 }
 

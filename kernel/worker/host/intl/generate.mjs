@@ -1,9 +1,13 @@
 // Writes locales.bin from what this Node's Intl prints. It needs the system's tzdata.zi for the names of zones.
+import { Buffer } from 'node:buffer'
 import { readFileSync, writeFileSync } from 'node:fs'
+import process from 'node:process'
 import { gzipSync } from 'node:zlib'
 import dateKeys from '../lib/intl/date_keys.js'
 
 const { DATE_FIELDS, TIME_FIELDS, keyOf, only } = dateKeys
+
+/** @typedef {Record<string, any>} Options */
 
 const LOCALES =
   `en-US en-GB en-AU en-CA en-IE en-IN en-NZ en-SG en-ZA cs-CZ da-DK de-DE de-AT de-CH es-ES es-AR es-MX fi-FI fr-FR
@@ -15,6 +19,7 @@ const LOCALES =
 class Pool {
   indexes = new Map()
 
+  /** @param {unknown} value */
   add(value) {
     const text = JSON.stringify(value)
     if (!this.indexes.has(text)) this.indexes.set(text, this.indexes.size)
@@ -26,11 +31,18 @@ class Pool {
   }
 }
 
+/** @param {number} length */
 const range = (length, from = 0) => Array.from({ length }, (_, i) => from + i)
+/** @param {unknown} a @param {unknown} b */
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
+/** @param {{type: string, value: string}[]} parts @param {string[]} types */
 const valuesOf = (parts, ...types) => parts.filter(({ type }) => types.includes(type)).map(({ value }) => value)
 
-/** Every object that takes one of the given values for each name. */
+/**
+ * Every object that takes one of the given values for each name.
+ * @param {Record<string, unknown[]>} choices
+ * @returns {Options[]}
+ */
 function combinations(choices) {
   return Object.entries(choices).reduce(
     (all, [name, values]) => all.flatMap((o) => values.map((v) => ({ ...o, [name]: v }))),
@@ -40,8 +52,14 @@ function combinations(choices) {
 
 const DIGITS = ['integer', 'group', 'decimal', 'fraction', 'infinity']
 
-/** What stands around a positive number, a negative one, and one with a plus. */
+/**
+ * What stands around a positive number, a negative one, and one with a plus.
+ * @param {string} locale
+ * @param {Options} options
+ * @param {number} value
+ */
 function affixes(locale, options, value) {
+  /** @param {number} number @param {'auto' | 'always'} signDisplay */
   const around = (number, signDisplay) =>
     new Intl.NumberFormat(locale, { ...options, signDisplay })
       .formatToParts(number)
@@ -50,6 +68,7 @@ function affixes(locale, options, value) {
   return [around(value, 'auto'), around(-value, 'auto'), around(value, 'always')]
 }
 
+/** @param {string} locale @param {Options} options */
 function numberStyle(locale, options, value = 2) {
   const format = new Intl.NumberFormat(locale, { ...options, minimumFractionDigits: 1 })
   const parts = format.formatToParts(123456789)
@@ -58,13 +77,18 @@ function numberStyle(locale, options, value = 2) {
     nonFiniteAffixes: affixes(locale, options, Number.POSITIVE_INFINITY),
     decimal: valuesOf(parts, 'decimal')[0],
     group: valuesOf(parts, 'group')[0],
-    groupSize: valuesOf(parts, 'integer').at(-2).length,
+    groupSize: valuesOf(parts, 'integer').at(-2)?.length,
     groupsThousands: valuesOf(format.formatToParts(options.style === 'percent' ? 10 : 1000), 'group').length > 0,
   }
 }
 
-/** For each power of ten, the digits dropped and the affixes; null if those depend on grammatical number. */
+/**
+ * For each power of ten, the digits dropped and the affixes; null if those depend on grammatical number.
+ * @param {string} locale
+ * @param {Options} base
+ */
 function compactTable(locale, base) {
+  /** @type {Options} */
   const options = { ...base, notation: 'compact', maximumSignificantDigits: 3 }
   const format = new Intl.NumberFormat(locale, options)
   const table = range(20).map((power) => {
@@ -75,9 +99,12 @@ function compactTable(locale, base) {
   return table.every(Boolean) ? table : null
 }
 
+/** @param {string} locale */
 function numbers(locale) {
   const styles = new Pool()
+  /** @type {Options} */
   const compact = {}
+  /** @param {Options} options */
   const add = (options) => {
     const index = styles.add(numberStyle(locale, options))
     if (options.style !== 'percent' && options.currencySign !== 'accounting' && !(index in compact)) {
@@ -85,8 +112,10 @@ function numbers(locale) {
     }
     return index
   }
+  /** @param {string} code */
   const currency = (code) =>
     ['symbol', 'narrowSymbol', 'code'].map((currencyDisplay) => {
+      /** @type {Options} */
       const options = { style: 'currency', currency: code, currencyDisplay }
       const [symbol] = valuesOf(new Intl.NumberFormat(locale, options).formatToParts(1), 'currency')
       return [symbol === code ? '' : symbol, add(options), add({ ...options, currencySign: 'accounting' })]
@@ -117,6 +146,7 @@ function englishNames() {
     unit: [...Intl.supportedValuesOf('unit'), ...speeds],
     unitDisplay: ['short', 'long', 'narrow'],
   })
+  /** @param {Options} options */
   const after = (options) =>
     [1, 2].map((n) =>
       new Intl.NumberFormat('en-US', { ...options, maximumFractionDigits: 0 })
@@ -134,6 +164,7 @@ function englishNames() {
 }
 
 function currencyDigits() {
+  /** @param {string} currency */
   const digitsOf = (currency) =>
     new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits
   return Object.fromEntries(
@@ -169,6 +200,7 @@ function dateOptions() {
     fractionalSecondDigits: [undefined, 3],
     timeZoneName,
   })
+  /** @param {Options} o */
   const usual = (o) =>
     (o.hour ? o.minute || !o.second : !o.weekday && !o.timeZoneName) &&
     (!o.fractionalSecondDigits || (o.minute && o.second && !o.weekday))
@@ -180,6 +212,7 @@ function dateOptions() {
 /** An instant whose fields all have one digit, which shows where they are padded. */
 const instant = ({ month = 1, day = 4, hour = 5 } = {}) => Date.UTC(2003, month, day, hour, 6, 7, 891)
 
+/** @type {Record<string, number[]>} */
 const SAMPLES = {
   era: [Date.UTC(-5, 0), instant()],
   month: range(12).map((month) => instant({ month })),
@@ -188,13 +221,20 @@ const SAMPLES = {
 }
 SAMPLES.dayPeriod = SAMPLES.hour
 
-/** A row for each set of options: its pattern, the options that it changes, and how it joins a time. */
+/**
+ * A row for each set of options: its pattern, the options that it changes, and how it joins a time.
+ * @param {string} locale
+ * @param {Options[]} optionSets
+ */
 function dates(locale, optionSets) {
   const pool = new Pool()
+  /** @param {Options} options */
   const formatter = (options) => new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' })
+  /** @param {Options} options */
   const pattern = (options) => {
     const format = formatter(options)
     const partsAt = new Map()
+    /** @param {number} time @param {string} type */
     const textAt = (time, type) =>
       valuesOf(partsAt.get(time) ?? partsAt.set(time, format.formatToParts(time)).get(time), type)[0]
     const tokens = format.formatToParts(instant()).map(({ type, value }) => {
@@ -202,6 +242,7 @@ function dates(locale, optionSets) {
       if (type === 'timeZoneName') return `{${type}:${value === 'UTC' ? 'short' : 'long'}}`
       return `{${type}:${SAMPLES[type] ? pool.add(SAMPLES[type].map((time) => textAt(time, type))) : value.length}}`
     })
+    /** @type {Options} */
     const resolved = format.resolvedOptions()
     const changed = [...DATE_FIELDS, ...TIME_FIELDS].filter((name) => resolved[name] !== options[name])
     return [tokens.join(''), pool.add(Object.fromEntries(changed.map((name) => [name, resolved[name] ?? null])))]
@@ -212,9 +253,11 @@ function dates(locale, optionSets) {
     { hour: '2-digit', minute: '2-digit' },
     { hour: 'numeric', minute: 'numeric', second: 'numeric' },
   ]
+  /** @param {Options} options */
   const glue = (options) => {
     if (keyOf(options) !== keyOf(only(options, DATE_FIELDS)) || !(options.year || options.month || options.day))
       return null
+    /** @param {Options} fields */
     const text = (fields) =>
       formatter(fields)
         .formatToParts(instant())
@@ -237,7 +280,7 @@ function dates(locale, optionSets) {
 
 /** Maps each name of a zone, in lower case, to the name that Node prefers. */
 function zones() {
-  const names = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)].map(
+  const names = [...`${readFileSync('/usr/share/zoneinfo/tzdata.zi')}`.matchAll(/^(?:Z|L \S+) (\S+)/gm)].map(
     ([, name]) => name,
   )
   return Object.fromEntries(
@@ -251,20 +294,27 @@ function zones() {
   )
 }
 
-/** For each zone, its names by offset in minutes, and the year since which an offset has had one name. */
+/**
+ * For each zone, its names by offset in minutes, and the year since which an offset has had one name.
+ * @param {string} locale
+ * @param {Record<string, string>} allZones
+ * @param {number} firstYear
+ */
 function zoneNames(locale, allZones, firstYear) {
+  /** @param {string} timeZone */
   const namesOf = (timeZone) => {
-    const formats = ['longOffset', 'short', 'long'].map(
+    const formats = /** @type {const} */ (['longOffset', 'short', 'long']).map(
       (timeZoneName) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }),
     )
+    /** @type {Options} */
     const names = {}
     for (let year = 2030; year >= firstYear; year--) {
       for (const month of [0, 3, 6, 9]) {
         const [offset, ...pair] = formats.map(
           (format) => valuesOf(format.formatToParts(Date.UTC(year, month, 15)), 'timeZoneName')[0],
         )
-        const [, sign, hours = 0, minutes = 0] = /GMT(?:(.)(\d+):(\d+))?/.exec(offset)
-        const key = (sign === '-' ? -1 : 1) * (60 * hours + Number(minutes))
+        const [, sign, hours = 0, minutes = 0] = /GMT(?:(.)(\d+):(\d+))?/.exec(offset) ?? []
+        const key = (sign === '-' ? -1 : 1) * (60 * Number(hours) + Number(minutes))
         names[key] ??= pair
         if (!same(names[key], pair)) return [year + 2, names]
       }
@@ -289,6 +339,7 @@ function symbolOrder() {
 const optionSets = dateOptions()
 const allZones = zones()
 const languages = LOCALES.map((locale) => [locale.split('-')[0], locale]).reverse()
+/** @type {Options} */
 const tables = {
   source: { version: 1, node: process.versions.node, cldr: process.versions.cldr },
   locales: Object.fromEntries([...LOCALES.map((locale) => [locale, locale]), ...languages]),

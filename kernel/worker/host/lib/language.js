@@ -11,7 +11,8 @@ async function fromAsync(items, map, self) {
   if (map !== undefined && typeof map !== 'function')
     throw new TypeError('Array.fromAsync: the mapper is not a function')
   const iterable = items[Symbol.asyncIterator] || items[Symbol.iterator] ? items : Array.from(items)
-  const result = typeof this === 'function' && this.prototype instanceof Array ? Reflect.construct(this, []) : []
+  const result =
+    typeof this === 'function' && Object.prototype.isPrototypeOf.call(Array, this) ? Reflect.construct(this, []) : []
   for await (const item of iterable) result.push(map ? await map.call(self, item, result.length) : item)
   return result
 }
@@ -24,6 +25,7 @@ function captureStackTrace(target, above) {
 }
 
 /** The standard allows a target never to be collected, and here none is. */
+// biome-ignore lint/suspicious/noShadowRestrictedNames: this is that global
 class WeakRef {
   #target
 
@@ -39,6 +41,7 @@ class WeakRef {
 }
 
 /** The standard allows the callback never to run, and here it never does. */
+// biome-ignore lint/suspicious/noShadowRestrictedNames: this is that global
 class FinalizationRegistry {
   #tokens = new WeakSet()
 

@@ -92,20 +92,16 @@ func (l *Loader) then(promise sobek.Value, reactions ...func(sobek.Value) sobek.
 	return engine.Call(l.PrototypeOf("Promise").Get("then"), promise, args...)
 }
 
-// Import gives a cell a promise of a module's namespace. It rejects if the
-// module does not export one of names.
-func (l *Loader) Import(specifier string, names ...string) (promise sobek.Value) {
+// Import gives a cell a promise of a module's namespace. referrer is the path of
+// the file that the cell came from, if it is one.
+func (l *Loader) Import(specifier, referrer string) (promise sobek.Value) {
+	var from *module
+	if filepath.IsAbs(referrer) {
+		from = newModule(referrer)
+	}
 	failure := l.Try(func() {
-		m := l.get(l.locate(specifier, nil, "import"), true)
-		promise = l.then(l.ToValue(l.evaluate(m)), func(sobek.Value) sobek.Value {
-			namespace := l.NamespaceObjectFor(m.record)
-			for _, name := range names {
-				if namespace.Get(name) == nil {
-					panic(l.missingExport(specifier, name))
-				}
-			}
-			return namespace
-		}, rethrow)
+		m := l.get(l.locate(specifier, from, "import"), true)
+		promise = l.then(l.ToValue(l.evaluate(m)), func(sobek.Value) sobek.Value { return l.NamespaceObjectFor(m.record) }, rethrow)
 	})
 	if failure != nil {
 		return engine.Call(l.Builtin("Promise").Get("reject"), l.Builtin("Promise"), failure.Value())
@@ -134,18 +130,24 @@ func (l *Loader) importDynamically(referrer any, specifier sobek.Value, capabili
 	})
 }
 
-func (l *Loader) importMeta(sobek.ModuleRecord) []sobek.MetaProperty {
-	m := l.caller()
-	if m == nil {
-		return nil
+// Meta is import.meta for the file that a cell was read from, or else for the
+// cell as if it lay in its client's folder.
+func (l *Loader) Meta(referrer string) *sobek.Object {
+	if !filepath.IsAbs(referrer) {
+		referrer = filepath.Join(l.config.Dir(), referrer)
 	}
-	resolve := func(specifier string) string { return fileURL(l.locate(specifier, m, "import")) }
-	return []sobek.MetaProperty{
-		{Key: "url", Value: l.ToValue(fileURL(m.path))},
-		{Key: "filename", Value: l.ToValue(m.path)},
-		{Key: "dirname", Value: l.ToValue(filepath.Dir(m.path))},
-		{Key: "resolve", Value: l.ToValue(resolve)},
-	}
+	meta := l.CreateObject(nil)
+	l.describe(meta, newModule(referrer))
+	return meta
+}
+
+func (l *Loader) describe(meta *sobek.Object, m *module) {
+	set(meta, "dirname", filepath.Dir(m.path))
+	set(meta, "filename", m.path)
+	set(meta, "url", fileURL(m.path))
+	engine.DefineMethod(meta, "resolve", func(call sobek.FunctionCall) sobek.Value {
+		return l.ToValue(fileURL(l.locate(call.Argument(0).String(), m, "import")))
+	})
 }
 
 func fileURL(path string) string {

@@ -20,9 +20,8 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/host/coded"
+	"github.com/tabrepl/tabrepl/protocol"
 )
-
-const byteOrderMark = "\ufeff"
 
 // Config connects a Loader to its surroundings.
 type Config struct {
@@ -59,7 +58,7 @@ type module struct {
 func New(r *engine.Realm, config Config) *Loader {
 	l := &Loader{Realm: r, config: config, cache: map[string]*module{}, byRecord: map[any]*module{}, builtins: map[*sobek.Object]string{}}
 	r.SetImportModuleDynamically(l.importDynamically)
-	r.SetGetImportMetaProperties(l.importMeta)
+	r.SetFinalImportMeta(func(meta *sobek.Object, record sobek.ModuleRecord) { l.describe(meta, l.byRecord[record]) })
 	return l
 }
 
@@ -87,6 +86,15 @@ func (l *Loader) caller() *module {
 		}
 	}
 	return nil
+}
+
+// RunningFile is the path of the module or file whose code is running. A cell
+// that came from no file counts as one in its client's folder.
+func (l *Loader) RunningFile() string {
+	if m := l.caller(); m != nil {
+		return m.path
+	}
+	return filepath.Join(l.config.Dir(), "[cell]")
 }
 
 func newModule(path string) *module {
@@ -151,8 +159,8 @@ func read(path string) (source string, modified time.Time, err error) {
 	if err != nil {
 		return "", modified, err
 	}
-	text, err := os.ReadFile(path)
-	return strings.TrimPrefix(string(text), byteOrderMark), info.ModTime(), err
+	source, err = protocol.ReadFile(path)
+	return source, info.ModTime(), err
 }
 
 var moduleSyntax = sync.OnceValue(func() *regexp.Regexp {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 // A resolver finds files as Node does, except that an import, like a require,
@@ -141,14 +143,14 @@ func (r resolver) file(path string) (string, error) {
 // manifest reads the package.json in dir. One outside the fence is not found.
 func (r resolver) manifest(dir string) (pkg manifest, found bool, err error) {
 	path := filepath.Join(dir, "package.json")
-	var text []byte
+	var text string
 	if allowed, denied := r.allow(path); denied == nil {
-		text, _ = os.ReadFile(allowed)
+		text, _ = protocol.ReadFile(allowed)
 	}
-	if text == nil {
+	if text == "" {
 		return pkg, false, nil
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte(byteOrderMark)), &pkg, jsontext.AllowDuplicateNames(true)); err != nil {
+	if err := json.Unmarshal([]byte(text), &pkg, jsontext.AllowDuplicateNames(true)); err != nil {
 		return pkg, true, fmt.Errorf("%s: %w", path, err)
 	}
 	return pkg, true, nil

@@ -17,7 +17,7 @@ function callable(Class) {
 }
 
 /** @type {Record<string, unknown>} */
-const Intl = {
+const intl = {
   Collator: callable(Collator),
   DateTimeFormat: callable(DateTimeFormat),
   NumberFormat: callable(NumberFormat),
@@ -26,10 +26,10 @@ const Intl = {
 }
 
 for (const name of ['DisplayNames', 'Locale', 'Segmenter', 'supportedValuesOf']) {
-  Intl[name] = function refuse() {
+  intl[name] = function refuse() {
     throw unsupported(`Intl.${name}`)
   }
 }
-defineHidden(Intl, Symbol.toStringTag, 'Intl')
+defineHidden(intl, Symbol.toStringTag, 'Intl')
 
-module.exports = { Intl }
+module.exports = { Intl: intl }

@@ -119,7 +119,13 @@ class NumberFormat {
     this.#nan = numbers.nan
     if (!compactDisplay) return
     this.#compact = compactDisplay === 'long' && !currency ? numbers.compactLong : numbers.compact[index]
-    if (!this.#compact || this.#names || style === 'percent' || currencySign === 'accounting') {
+    if (
+      !this.#compact ||
+      this.#names ||
+      style === 'percent' ||
+      currencySign === 'accounting' ||
+      (currency && !locale.startsWith('en-'))
+    ) {
       throw unsupported(`notation: "compact" (${compactDisplay}) with the ${style} style in ${tag}`)
     }
   }

@@ -5,7 +5,7 @@ const { bytesOf, isBinary, isObject } = require('../shared.js')
 
 /** @typedef {(a: unknown, b: unknown) => boolean} Equal */
 
-const { toString: tagOf, propertyIsEnumerable } = Object.prototype
+const { toString: tagOf, propertyIsEnumerable: isEnumerable } = Object.prototype
 
 /** @type {Equal} */
 // biome-ignore lint/suspicious/noDoubleEquals: this is the loose comparison
@@ -14,7 +14,7 @@ const looselyEqual = (a, b) => a == b || Object.is(a, b)
 /** @param {object} object @param {boolean} strict */
 function keysOf(object, strict) {
   if (isBinary(object)) return []
-  return strict ? Reflect.ownKeys(object).filter((key) => propertyIsEnumerable.call(object, key)) : Object.keys(object)
+  return strict ? Reflect.ownKeys(object).filter((key) => isEnumerable.call(object, key)) : Object.keys(object)
 }
 
 /** Compares Sets or Maps, whose object keys match by content and in any order. @param {any} a @param {any} b @param {Equal} equal */
@@ -65,7 +65,7 @@ function isDeepEqual(first, second, strict) {
     const same =
       keys.length === keysOf(b, strict).length &&
       sameContent(a, b, equal) &&
-      keys.every((key) => propertyIsEnumerable.call(b, key) && equal(a[key], b[key]))
+      keys.every((key) => isEnumerable.call(b, key) && equal(a[key], b[key]))
     partners.delete(b)
     return same
   }

@@ -3,6 +3,9 @@ const { defineHidden, inspectCustom, invalidType, refusing } = require('../share
 const { TextDecoder, TextEncoder } = require('../web/encoding.js')
 const { isDeepEqual } = require('./equal.js')
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is matched
+const ESCAPES = /(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g
+
 /** @param {unknown} value @param {object | boolean} [options] @param {number | null} [depth] @param {boolean} [colors] */
 function inspect(value, options, depth = 2, colors = false) {
   return worker.inspect(value, typeof options === 'object' ? options : { showHidden: options, depth, colors })
@@ -96,8 +99,6 @@ module.exports = {
   /** NODE_DEBUG has no meaning here, so the log is always off. */
   debuglog: () => Object.assign(() => {}, { enabled: false }),
   /** @param {string} text */
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
-  stripVTControlCharacters: (text) =>
-    text.replace(/(\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g, ''),
+  stripVTControlCharacters: (text) => text.replace(ESCAPES, ''),
   ...refusing('util', { parseArgs: 'use params, which holds the --param values', styleText: 'print plain text' }),
 }

@@ -35,6 +35,7 @@ function consume(body) {
 
 /** What a Request and a Response share. */
 class Body {
+  /** @type {InstanceType<typeof Headers>} */
   #headers
   #state
   /** @type {InstanceType<typeof ReadableStream> | undefined} */

@@ -189,12 +189,15 @@ function dataResponse(url) {
 }
 
 /**
- * Throws the TypeError that Node users expect, with the cause's code and hint.
- * @param {Error & {code?: string, hint?: string}} cause
+ * Makes the handler that throws the TypeError that Node users expect, with the cause's code and hint.
+ * The error is made now, while the stack still has the caller's line.
  */
-function fetchFailed(cause) {
-  const { code, hint } = cause
-  throw Object.assign(new TypeError(`fetch failed: ${cause.message}`, { cause }), { code }, hint && { hint })
+function failureHandler() {
+  const failure = new TypeError('fetch failed')
+  return (/** @type {Error & {code?: string, hint?: string}} */ cause) => {
+    const { code, hint, message } = cause
+    throw Object.assign(failure, { message: `fetch failed: ${message}`, cause, code }, hint && { hint })
+  }
 }
 
 /** @param {unknown} input @param {RequestOptions} [options] */
@@ -207,7 +210,7 @@ async function fetch(input, options) {
     const headers = Array.from(request.headers.entries(), ([name, value]) => ({ name, value }))
     /** @type {[Promise<any>, () => void]} */
     const [reply, cancel] = worker.call('fetch', { url, method, redirect, headers, body: consume(request) })
-    return [reply.catch(fetchFailed), cancel]
+    return [reply.catch(failureHandler()), cancel]
   })
   const bodiless = method === 'HEAD' || BODILESS_STATUSES.includes(fields.status)
   const bytes = bodiless ? null : new Uint8Array(body.buffer, body.byteOffset, body.length)

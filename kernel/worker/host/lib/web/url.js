@@ -201,7 +201,9 @@ webClass(URL, 'href origin protocol username password host hostname port pathnam
 
 module.exports = {
   // The accessors are made in a loop, where the type checker cannot see them.
-  URL: /** @type {Pick<typeof URL, 'canParse'> & (new (input: unknown) => URL & Record<string, string>)} */ (URL),
+  URL: /** @type {Pick<typeof URL, 'canParse'> & (new (input: unknown) => URL & Record<string, string>)} */ (
+    /** @type {unknown} */ (URL)
+  ),
   URLSearchParams,
   belongsToURL,
 }
