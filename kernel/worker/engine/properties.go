@@ -92,7 +92,7 @@ func Own(o *sobek.Object, name string) (Property, bool) {
 		return own(o, kind, keyOf(name))
 	}
 	var value sobek.Value
-	if slices.Contains(o.Keys(), name) {
+	if slices.Contains(o.GetOwnPropertyNames(), name) { // Keys would resolve every export of a module
 		_ = header(o).runtime.Try(func() { value = o.Get(name) }) // an export may not be initialised yet
 	}
 	return Property{Name: name, Value: value, Enumerable: true}, value != nil
