@@ -7,48 +7,43 @@ import (
 	"testing"
 )
 
-// mayImport is the architecture. A package may import its own folder's subpackages and parents up
-// to the folder named here, and the folders listed. The longest matching key applies.
-var mayImport = map[string][]string{
-	"protocol":          {},
-	"cdp":               {},
-	"observe":           {},
-	"tabs":              {"cdp", "observe", "protocol"},
-	"repl":              {"protocol"},
-	"kernel":            {"protocol"},
-	"kernel/worker":     {"protocol", "kernel/cell", "kernel/fence"},
-	"kernel/api":        {"protocol", "kernel", "tabs", "cdp", "observe"},
-	"kernel/supervisor": {"protocol", "kernel/api", "kernel/fence", "kernel/journal", "kernel/mask"},
+// The architecture: the folders that each folder's packages may reach, directly or not, and the
+// parts of those that they may not.
+var layers = []struct {
+	folder      string
+	may, except []string
+}{
+	{folder: "protocol"},
+	{folder: "cdp"},
+	{folder: "observe"},
+	{folder: "tabs", may: []string{"cdp", "observe", "protocol"}},
+	{folder: "repl", may: []string{"protocol"}},
+	{folder: "kernel", may: []string{"tabs", "cdp", "observe", "protocol"}, except: []string{"kernel/supervisor", "kernel/worker"}},
+	{folder: "kernel/worker", may: []string{"kernel", "protocol"}, except: []string{"kernel/api"}},
 }
-
-func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/tabrepl/tabrepl/"
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	within := func(path string) func(string) bool {
+		return func(folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
+	}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
-		from, layer := strings.TrimPrefix(paths[0], module), ""
-		for folder := range mayImport {
-			if within(from, folder) && len(folder) > len(layer) {
-				layer = folder
-			}
-		}
-		for _, path := range paths[1:] {
-			to, ours := strings.CutPrefix(path, module)
-			if !ours || layer == "" {
-				continue
-			}
-			allowed := slices.ContainsFunc(append(mayImport[layer], layer), func(folder string) bool { return within(to, folder) })
-			// The kernel's small packages serve these three, and never the other way round.
-			top := slices.ContainsFunc([]string{"kernel/worker", "kernel/api", "kernel/supervisor"}, func(folder string) bool {
-				return within(to, folder) && folder != layer && !slices.Contains(mayImport[layer], folder)
-			})
-			if !allowed || top {
-				t.Errorf("%s must not import %s", from, to)
+		from := paths[0]
+		for _, layer := range layers {
+			for _, to := range paths[1:] {
+				if !within(from)(layer.folder) || !strings.HasPrefix(to, module) {
+					continue
+				}
+				allowed := slices.ContainsFunc(append(layer.may, layer.folder), within(to))
+				excepted := slices.ContainsFunc(layer.except, func(folder string) bool { return within(to)(folder) && !within(from)(folder) })
+				if !allowed || excepted {
+					t.Errorf("%s must not reach %s", from, to)
+				}
 			}
 		}
 	}
