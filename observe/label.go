@@ -48,7 +48,7 @@ func details(n *Node) (parts []string) {
 	if len(n.Hint) == 2 {
 		parts = append(parts, n.Hint[0], quote(n.Hint[1]))
 	}
-	if n.Item != "" {
+	if n.needsItem {
 		parts = append(parts, "in", quote(shorten(n.Item, 60)))
 	}
 	if len(n.Options) > 0 {

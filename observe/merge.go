@@ -17,7 +17,7 @@ func (b Band) overlap(other Band) float64 { return min(b.Bottom, other.Bottom) -
 
 // Spot says which element a node of a reading is, and where it lies in its scroller.
 type Spot struct {
-	Band
+	Band   `json:",embed"`
 	Serial int     `json:"serial"`
 	Index  string  `json:"index"` // its place in a list, if the page states one
 	Left   float64 `json:"left"`

@@ -76,8 +76,9 @@ type Node struct {
 	Padded bool  `json:"padded"`
 	Spot   *Spot `json:"spot"`
 
-	refOf  func(id int) string
-	folded string // what a region holds, in place of its children
+	refOf     func(id int) string
+	needsItem bool
+	folded    string // what a region holds, in place of its children
 }
 
 // States are those of page/states.js.

@@ -28,7 +28,7 @@ func (s Shape) Apply(c *Capture) {
 	}
 	c.Nodes = slices.Concat(modals, nodes)
 	if s.Interactive {
-		keepNeededItems(c.Nodes)
+		markNeededItems(c.Nodes)
 	}
 	if s.Depth > 0 {
 		fold(c.Nodes, s.Depth)
@@ -94,16 +94,14 @@ func controlsOf(nodes Nodes) (kept Nodes) {
 	return kept
 }
 
-// keepNeededItems keeps the text of a control's row only where other controls have its name.
-func keepNeededItems(nodes Nodes) {
+// markNeededItems marks the controls that only the text of their row tells from others.
+func markNeededItems(nodes Nodes) {
 	count := map[[2]string]int{}
 	for n := range nodes.All() {
 		count[[2]string{n.Role, n.Name}]++
 	}
 	for n := range nodes.All() {
-		if count[[2]string{n.Role, n.Name}] == 1 && n.Name != "" || n.Kind != kindControl || n.Item == n.Name {
-			n.Item = ""
-		}
+		n.needsItem = (count[[2]string{n.Role, n.Name}] > 1 || n.Name == "") && n.Kind == kindControl && n.Item != "" && n.Item != n.Name
 	}
 }
 

@@ -37,12 +37,12 @@ type gathering struct {
 	deadline time.Time
 }
 
-// scrollState is the answer of scrollOnward in observe/page/scrolling.js.
+// scrollState is the answer of scrollOnward in page/gather.js.
 type scrollState struct {
-	observe.Band
-	Changed bool `json:"changed"`
-	AtEnd   bool `json:"atEnd"`
-	Serial  int  `json:"serial"`
+	observe.Band `json:",embed"`
+	Changed      bool `json:"changed"`
+	AtEnd        bool `json:"atEnd"`
+	Serial       int  `json:"serial"`
 }
 
 // gather captures at each screen of each scroller, and merges the captures.

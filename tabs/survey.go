@@ -26,19 +26,42 @@ const (
 // survey is what only the debugger can see of a document, and has been handed to our script.
 type survey struct {
 	sync.Mutex
-	document  Handle
+	document  runtime.RemoteObjectID
 	listeners map[proto.BackendNodeID]string
 	frames    map[proto.FrameID]bool
 	// unseen is how many more nodes the debugger counted than we did, once we had every closed root.
 	unseen int
 }
 
-// handle returns the document node. It needs the survey locked.
-func (d *Document) handle(ctx context.Context) (_ runtime.RemoteObjectID, err error) {
-	if d.survey.document == "" {
-		d.survey.document, err = d.Handle(ctx, "ownDocument")
+// handle returns the document node in the page's own world. It needs the survey locked.
+//
+// Asked from an isolated world for the page's listeners, Chrome crashes at its next garbage collection.
+func (d *Document) handle(ctx context.Context) (runtime.RemoteObjectID, error) {
+	if d.survey.document != "" {
+		return d.survey.document, nil
 	}
-	return runtime.RemoteObjectID(d.survey.document), err
+	own, err := d.Handle(ctx, "ownDocument")
+	if err != nil {
+		return "", err
+	}
+	described, err := call(ctx, d.tab, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(own)})
+	if err != nil {
+		return "", d.goneOr(err)
+	}
+	resolved, err := call(ctx, d.tab, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return "", d.goneOr(err)
+	}
+	d.survey.document = resolved.Object.ObjectID
+	return d.survey.document, nil
+}
+
+// goneOr puts a refusal down to a navigation, if there has been one.
+func (d *Document) goneOr(err error) error {
+	if d.Gone() {
+		return ErrDocumentGone
+	}
+	return err
 }
 
 // isHuge reports whether the document is too large for the debugger to search.
@@ -60,7 +83,7 @@ func (d *Document) findListeners(ctx context.Context) error {
 	}
 	params := domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)}
 	if err := d.tab.Call(ctx, d.session, domdebugger.CommandGetEventListeners, params, &reply); err != nil {
-		return err
+		return d.goneOr(err)
 	}
 	now := affordances(reply.Listeners)
 	if d.survey.listeners == nil {
@@ -204,7 +227,7 @@ func (d *Document) countUnseen(ctx context.Context, documents []*Document) (int,
 	}
 	var search dom.PerformSearchResult
 	if err := d.tab.await(ctx, searched, &search); err != nil {
-		return 0, err
+		return 0, d.goneOr(err)
 	}
 	cdp.Send(d.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: search.SearchID})
 	unseen := int(search.ResultCount)

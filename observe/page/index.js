@@ -5,6 +5,4 @@ export { countNodes, isHuge, markFrame, ownDocument } from './census.js';
 export { bringIntoView, frameOrigin, measureWindow, reveal } from './layout.js';
 export { markListeners } from './listeners.js';
 export { captureMarkup } from './markup.js';
-export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './scrolling.js';
-export { quiet, stirred } from './settle.js';
 export { adoptRoots } from './tree.js';

@@ -2,6 +2,8 @@
 
 export { elementOf } from '../../observe/page/identity.js';
 export * from '../../observe/page/index.js';
+export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './gather.js';
+export { quiet, stirred } from './settle.js';
 export { aimThrough } from './aim.js';
 export { findOption, readChoice } from './choices.js';
 export { inspect } from './expect.js';

@@ -1,9 +1,10 @@
 // Stepping through each scroller, so that lazy and virtualised content gets rendered.
 
-import { elementOf } from './identity.js';
-import { serialOf } from './markup.js';
+import { elementOf } from '../../observe/page/identity.js';
+import { serialOf } from '../../observe/page/markup.js';
+import { closest, walk } from '../../observe/page/tree.js';
 import { watch } from './settle.js';
-import { closest, walk } from './tree.js';
+import { isScriptless, nextFrame, nextTask } from './timing.js';
 
 const maxScrollers = 8;
 /** Steps overlap, so that Go can tell what stayed from what is new. */
@@ -74,6 +75,7 @@ export async function scrollOnward(move, patience) {
   if (!run || !scroller) throw new Error('no scroller is being read');
   if (move) scroller.scrollBy({ top: scroller.clientHeight * stride, behavior: 'instant' });
   await nextFrame();
+  await nextTask();
   await changeWithin(patience);
   const changed = run.changed;
   run.changed = false;
@@ -89,18 +91,10 @@ function windowTop(scroller) {
   return scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
 }
 
-/** Resolves after the next frame, or soon enough where a hidden page draws none. */
-function nextFrame() {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 100);
-  });
-}
-
 /** @param {number} limit in milliseconds */
 function changeWithin(limit) {
   return new Promise((resolve) => {
-    if (!run || run.changed || !limit) return resolve(undefined);
+    if (!run || run.changed || !limit || isScriptless()) return resolve(undefined);
     run.wake = () => resolve(undefined);
     setTimeout(resolve, limit);
   });

@@ -1,7 +1,8 @@
 // Waiting for the page to change, and for it to stop changing.
 
-import { isHuge } from './census.js';
-import { rootsIn } from './tree.js';
+import { isHuge } from '../../observe/page/census.js';
+import { rootsIn } from '../../observe/page/tree.js';
+import { isScriptless } from './timing.js';
 
 /** An element that changes this often without growing is a clock or a spinner, and nobody waits for it. */
 const restlessAfter = 4;
@@ -50,7 +51,8 @@ export function watch(notice) {
  * @param {number} limit
  * @returns {Promise<{settled: boolean, ticking: boolean}>}
  */
-export function quiet(still, limit) {
+export async function quiet(still, limit) {
+  if (isScriptless()) return { settled: true, ticking: false };
   return new Promise((resolve) => {
     const end = performance.now() + limit;
     let lastNews = performance.now();
@@ -89,7 +91,8 @@ function transitionLeft() {
  * @param {number} limit in milliseconds
  * @returns {Promise<boolean>} as soon as something other than a clock or spinner changes; false at the limit
  */
-export function stirred(limit) {
+export async function stirred(limit) {
+  if (isScriptless()) return false;
   return new Promise((resolve) => {
     const finish = (/** @type {boolean} */ changed) => {
       observer.disconnect();
