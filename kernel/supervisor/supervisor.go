@@ -158,7 +158,6 @@ func (s *supervisor) shutDown() {
 		_ = os.Remove(s.session.Path(protocol.PidFile))
 	}
 	s.journal.Close()
-	_ = os.Remove(s.session.Path(protocol.PidFile))
 	close(s.ended)
 
 	// The clients that are waiting for an answer get a moment to be sent it.
