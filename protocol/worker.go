@@ -24,6 +24,8 @@ type FromWorker struct {
 	Call   *Call
 	// Abort is the ID of a call whose result is no longer wanted. The call still gets its Reply.
 	Abort int
+	// Started is the number of a cell that is about to run. One whose worker ends before that has done nothing.
+	Started int
 	// Return answers an Invoke.
 	Return     *Reply
 	Done       *Done

@@ -78,6 +78,14 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	started := time.Now()
 	s.begin(c)
 	result := c.runIn(w)
+	if !w.alive() && w.started != c.Number && ctx.Err() == nil {
+		// The worker was already dying when it was given the cell, which can therefore run without repeating anything.
+		resume := c.PauseDeadline()
+		next, err := s.readyWorker()
+		if resume(); err == nil {
+			w, result = next, c.runIn(next)
+		}
+	}
 	result.Error = s.session.Secrets.Error(result.Error)
 	c.deadline.cancel()
 	if !w.alive() && s.ending.Err() == nil {

@@ -64,6 +64,9 @@ func (s *supervisor) readyWorker() (*worker, error) {
 	s.mu.Lock()
 	loss, checkpoint, cells := s.loss, s.checkpoint, s.cells
 	s.worker, s.loss = w, ""
+	if s.running != nil && old != nil && old.started != cells {
+		cells-- // the running cell has not begun, so nothing of it is lost
+	}
 	s.mu.Unlock()
 	if old != nil {
 		loss = "the worker was replaced, because " + old.fate + "; tabs and refs are kept"

@@ -38,6 +38,8 @@ type worker struct {
 	busy chan struct{}
 	// parts is the checkpoint that is arriving. Only the reader uses it.
 	parts [][]byte
+	// started is the last cell that began to run. Others may read it once the worker has exited.
+	started int
 
 	mu       sync.Mutex
 	fate     string
@@ -119,6 +121,8 @@ func (w *worker) receive(message *protocol.FromWorker) {
 		w.supervisor.emit(message.Output.Cell, message.Output.Event)
 	case message.Call != nil:
 		w.startCall(*message.Call)
+	case message.Started != 0:
+		w.started = message.Started
 	case message.Abort != 0:
 		w.abortCall(message.Abort)
 	case message.Return != nil:

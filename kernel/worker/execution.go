@@ -67,6 +67,7 @@ func (w *worker) start(x *execution) {
 		return // interrupted while it waited for the loop
 	}
 	w.running, w.latest = x, x
+	w.out.send(protocol.FromWorker{Started: x.Cell})
 	if x.MaxMemory > 0 {
 		debug.SetMemoryLimit(x.MaxMemory / 4 * 3) // the rest is for the program itself, and for the collector's lag
 	}

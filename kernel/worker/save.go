@@ -2,7 +2,6 @@ package worker
 
 import (
 	"log"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -166,8 +165,7 @@ func (w *worker) restore(saved *protocol.Checkpoint) *protocol.Restored {
 	const everything = "all bindings"
 	result := &protocol.Restored{}
 	started := time.Now()
-	// Nearly all that is allocated now stays, so collecting would only be slow.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer engine.BulkAllocation()()
 	completed := w.aside(func() {
 		bindings, lost, err := w.saver.codec.Restore(saved.Data)
 		if result.Lost = lost; err != nil {
@@ -204,6 +202,10 @@ func (e externals) Save(o *sobek.Object) (kind string, state sobek.Value) {
 	case m.Class == "Subscription":
 		return "subscription, which ends with its worker", nil
 	}
+	return e.saveHandle(o, m)
+}
+
+func (e externals) saveHandle(o *sobek.Object, m member) (kind string, state sobek.Value) {
 	notes := e.realm.NewObject() // what the user has added
 	for p := range engine.Properties(o) {
 		if !p.Enumerable || !p.Writable && p.Value != nil {

@@ -97,7 +97,9 @@ func (d *decoder) body(o *sobek.Object) {
 	if flags&hasOtherPrototype != 0 {
 		engine.Must(o.SetPrototype(d.optional()))
 	}
-	clearProperties(o)
+	if kind != engine.Array && engine.HasProperties(o) {
+		clearProperties(o)
+	}
 	switch kind {
 	case engine.Array:
 		d.elements(o, flags&isDense != 0)

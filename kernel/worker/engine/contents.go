@@ -64,19 +64,22 @@ func SetElements(array *sobek.Object, values []sobek.Value) {
 }
 
 // Entries yields the keys and values of a Map, or the members of a Set as keys.
-func Entries(o *sobek.Object) iter.Seq2[sobek.Value, sobek.Value] { return as[collection](o).m.all() }
-
-func (m *orderedMap) all() iter.Seq2[sobek.Value, sobek.Value] {
+func Entries(o *sobek.Object) iter.Seq2[sobek.Value, sobek.Value] {
 	return func(yield func(key, value sobek.Value) bool) {
-		if m == nil {
-			return
-		}
-		for entry := m.iterFirst; entry != nil; entry = entry.iterNext {
+		for entry := as[collection](o).m.first(); entry != nil; entry = entry.iterNext {
+			// An entry that the caller has deleted meanwhile has no key.
 			if entry.key != nil && !yield(entry.key, entry.value) {
 				return
 			}
 		}
 	}
+}
+
+func (m *orderedMap) first() *mapEntry {
+	if m == nil {
+		return nil
+	}
+	return m.iterFirst
 }
 
 // Time returns the milliseconds since 1970 of a Date, or NaN.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"runtime/debug"
 
 	"github.com/grafana/sobek"
 )
@@ -67,3 +68,11 @@ func (m *Machine) AddJob(job func()) { *m.jobs = append(*m.jobs, job) }
 
 // DropJobs empties the queue.
 func (m *Machine) DropJobs() { *m.jobs = nil }
+
+// BulkAllocation spaces out garbage collection until done is called. It is for work that keeps nearly
+// all that it allocates, where collecting would only be slow. The memory limit still holds.
+func BulkAllocation() (done func()) {
+	const growthPercent = 800
+	usual := debug.SetGCPercent(growthPercent)
+	return func() { debug.SetGCPercent(usual) }
+}

@@ -74,9 +74,9 @@ func Properties(o *sobek.Object) iter.Seq[Property] {
 				return
 			}
 		}
-		for symbol, slot := range b.symValues.all() {
-			p := describe(slot)
-			if p.Symbol = symbol.(*sobek.Symbol); !yield(p) {
+		for entry := b.symValues.first(); entry != nil && entry.key != nil; entry = entry.iterNext {
+			p := describe(entry.value)
+			if p.Symbol = entry.key.(*sobek.Symbol); !yield(p) {
 				return
 			}
 		}
@@ -124,9 +124,9 @@ func OwnSymbol(o *sobek.Object, symbol *sobek.Symbol) (Property, bool) {
 	if kind != Plain && base(o).symValues == nil && isLazy(o) {
 		o.Symbols()
 	}
-	for key, slot := range base(o).symValues.all() {
-		if key == symbol {
-			return describe(slot), true
+	for entry := base(o).symValues.first(); entry != nil; entry = entry.iterNext {
+		if entry.key == symbol {
+			return describe(entry.value), true
 		}
 	}
 	return Property{}, false
@@ -203,6 +203,9 @@ func Put(o *sobek.Object, name string, value sobek.Value) {
 
 // Reserve makes room for n properties in a new Plain object.
 func Reserve(o *sobek.Object, n int) { base(o).propNames = make([]unistring.String, 0, n) }
+
+// HasProperties reports whether o, which is not Foreign, has any property yet.
+func HasProperties(o *sobek.Object) bool { return len(base(o).propNames) > 0 || base(o).symValues != nil }
 
 // Extensible reports whether properties can be added to o, which is not Foreign.
 func Extensible(o *sobek.Object) bool { return base(o).extensible }

@@ -17,8 +17,11 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-// maxNames bounds the table through which objects share the strings of their property names.
-const maxNames = 4096
+const (
+	// maxNames bounds the table through which objects share the strings of their property names.
+	maxNames = 4096
+	bulkSize = 1 << 20
+)
 
 // A parser builds values straight from the tokens of JSON text.
 type parser struct {
@@ -42,6 +45,9 @@ func Decode(realm *engine.Realm, text []byte, poll func()) (sobek.Value, error) 
 }
 
 func parse(realm *engine.Realm, text []byte, tagged bool, poll func()) (sobek.Value, error) {
+	if len(text) > bulkSize {
+		defer engine.BulkAllocation()()
+	}
 	p := parser{realm: realm, tagged: tagged, poll: poll, names: map[string]string{}}
 	// A bytes.Buffer is read in place.
 	p.in = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
