@@ -59,6 +59,7 @@ func TestCellErrors(t *testing.T) {
 	testbin.Contains(t, u.Fails(1, "-e", "1\nawait old()"), "RangeError: far\n    at old (cell1:4:9)\n    at cell12:2:", "caused by Error: why")
 	testbin.Contains(t, u.Fails(1, "-e", "1\nthrow {status: 5}"), "Uncaught: { status: 5 }", "cell13:2:1")
 	testbin.Contains(t, u.Fails(1, "-e", "class PayError extends Error {}; throw new PayError('no')"), "PayError: no")
+	testbin.Contains(t, u.Fails(1, "-e", "Promise.any([Promise.reject(new Error('first'))])"), "AggregateError", "caused by Error: first")
 	testbin.Contains(t, u.Fails(1, "-e", "document.title"), "tab.evaluate")
 	testbin.Contains(t, u.Fails(1, "-e", "await browser.tabs.nwe()"), "did you mean browser.tabs.new?")
 	testbin.Contains(t, u.Fails(1, "-e", "const loop = {}; loop.name = loop; await browser.tabs.new('', loop)"), "contains itself")

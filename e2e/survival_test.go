@@ -128,7 +128,7 @@ func TestBindingsAreKeptInPlace(t *testing.T) {
 		testbin.Contains(t, u.Fails(124, "-t", "50ms", "-e", "for (;;) {}"), "deadline")
 	})
 	check("the error names the line", func(t *testing.T, u *testbin.User) {
-		stderr := interruptOnceReady(t, u, "const declared = 1\nfunction spin() {\n  ready(); for (;;) extra *= 1\n}\nspin()")
+		stderr := interruptOnceReady(t, u, "const declared = 1\nfunction spin() { ready()\n  while (true) {}\n}\nspin()")
 		testbin.Contains(t, stderr, "at spin (cell", ":3:", ":5:")
 		u.Want(`declared`, "1")
 	})
@@ -167,6 +167,9 @@ func TestStoppedCellStopsActing(t *testing.T) {
 		setInterval(() => tab.click('button').catch(() => {}), 20)
 		for (;;) try { await tab.click('button'); console.log('clicked') } catch {} finally { tab.click('button').catch(() => {}) }`)
 	testbin.Contains(t, stderr, "already done", "click")
+	stderr = interruptOnceReady(t, u, `Promise.reject(new Error('overlooked'))
+		try { const never = tab.evaluate('new Promise(() => {})'); console.log('ready'); await never } catch { woke = true } finally { woke = true }`)
+	testbin.Contains(t, stderr, "in flight: Tab.evaluate", "overlooked")
 	u.Want(`const before = await clicks(); release(); await sleep(150); [before > 0, await clicks() - before, woke]`, "[true,0,false]")
 	wantIntact(u)
 }
@@ -209,6 +212,7 @@ func TestBindingsAreRestored(t *testing.T) {
 			wantIntact(u)
 			u.Want(`[typeof closure, typeof mixed, fs === require('fs'), bytes.toString(), link.pathname, key.name, Loud.first, await tab.evaluate('window.clicks')]`,
 				`["undefined","undefined",true,"hi","/b","K",1,1]`)
+			testbin.Contains(t, u.Fails(1, "-e", `closure()`), "it was lost when the worker was replaced")
 			testbin.Contains(t, u.Eval(`view`), `button "Add"`)
 		})
 	}

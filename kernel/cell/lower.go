@@ -40,6 +40,12 @@ func (l *lowerer) lower(root any) {
 				directives, rest := splitDirectives(n.List)
 				n.List = append(directives, disposing(n.LeftBrace, kind, rest)...)
 			}
+		case *ast.ForStatement:
+			n.Body = positioned(n.For, n.Body)
+		case *ast.WhileStatement:
+			n.Body = positioned(n.While, n.Body)
+		case *ast.DoWhileStatement:
+			n.Body = positioned(n.Do, n.Body)
 		case *ast.ForOfStatement:
 			l.lowerForUsing(n)
 		case *ast.YieldExpression:
@@ -79,6 +85,15 @@ func (l *lowerer) replacement(node ast.Node) ast.Node {
 		}
 	}
 	return node
+}
+
+// positioned gives an empty loop body something that has a position, so that an interrupt names the loop's line.
+func positioned(at file.Idx, body ast.Statement) ast.Statement {
+	_, isEmpty := body.(*ast.EmptyStatement)
+	if b, ok := body.(*ast.BlockStatement); isEmpty || ok && len(b.List) == 0 {
+		return block(at, do(identifier(at, "undefined")))
+	}
+	return body
 }
 
 // claimUsing registers the value of each using declaration in list, which must then go through disposing.

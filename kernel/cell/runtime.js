@@ -13,50 +13,50 @@
 // biome-ignore lint/correctness/noUnusedVariables: called from Go
 function helpers(builtins, handOver) {
   // biome-ignore lint/suspicious/noShadowRestrictedNames: these are the originals
-  const { Promise, Symbol, Error, TypeError, Object } = builtins;
+  const { Promise, Symbol, Error, TypeError, Object } = builtins
 
   /** Unwinds the body of a generator that was asked to return. */
   class Return {
     /** @param {unknown} value */
     constructor(value) {
-      this.value = value;
+      this.value = value
     }
   }
 
   class AsyncGenerator {
     /** @type {GeneratorRequest[]} the first is being served */
-    #requests = [];
+    #requests = []
     /** @type {((control: GeneratorControl) => Promise<unknown>) | undefined} until it starts */
-    #body;
+    #body
     /** @type {((request: GeneratorRequest) => void) | undefined} while suspended at a yield */
-    #wake;
+    #wake
 
     /** @param {(control: GeneratorControl) => Promise<unknown>} body */
     constructor(body) {
-      this.#body = body;
+      this.#body = body
     }
 
     /** @param {unknown} value */
     next(value) {
-      return this.#request('next', value);
+      return this.#request('next', value)
     }
 
     /** @param {unknown} value */
     throw(value) {
-      return this.#request('throw', value);
+      return this.#request('throw', value)
     }
 
     /** @param {unknown} value */
     return(value) {
-      return this.#request('return', value);
+      return this.#request('return', value)
     }
 
     [Symbol.asyncIterator]() {
-      return this;
+      return this
     }
 
     async [Symbol.asyncDispose]() {
-      await this.return(undefined);
+      await this.return(undefined)
     }
 
     /**
@@ -65,38 +65,38 @@ function helpers(builtins, handOver) {
      */
     #request(kind, value) {
       return new Promise((resolve, reject) => {
-        if (this.#requests.push({ kind, value, resolve, reject }) === 1) this.#serve();
-      });
+        if (this.#requests.push({ kind, value, resolve, reject }) === 1) this.#serve()
+      })
     }
 
     #serve() {
-      const request = this.#requests[0];
-      if (!request) return;
-      const body = this.#body;
-      const wake = this.#wake;
-      this.#body = this.#wake = undefined;
-      if (wake) wake(request);
-      else if (body && request.kind === 'next') this.#finish(() => body(this.#control()));
-      else this.#finish(() => (request.kind === 'next' ? undefined : this.#resume(request)));
+      const request = this.#requests[0]
+      if (!request) return
+      const body = this.#body
+      const wake = this.#wake
+      this.#body = this.#wake = undefined
+      if (wake) wake(request)
+      else if (body && request.kind === 'next') this.#finish(() => body(this.#control()))
+      else this.#finish(() => (request.kind === 'next' ? undefined : this.#resume(request)))
     }
 
     /** @param {() => unknown} run the rest of the generator */
     async #finish(run) {
-      let value;
+      let value
       try {
-        const rest = run();
-        handOver();
-        value = await rest;
+        const rest = run()
+        handOver()
+        value = await rest
       } catch (error) {
         if (!(error instanceof Return)) {
-          this.#requests.shift()?.reject(error);
-          this.#serve();
-          return;
+          this.#requests.shift()?.reject(error)
+          this.#serve()
+          return
         }
-        value = error.value;
+        value = error.value
       }
-      this.#requests.shift()?.resolve({ value, done: true });
-      this.#serve();
+      this.#requests.shift()?.resolve({ value, done: true })
+      this.#serve()
     }
 
     /**
@@ -106,46 +106,46 @@ function helpers(builtins, handOver) {
      */
     #suspend(value) {
       return new Promise((wake) => {
-        this.#wake = wake;
-        this.#requests.shift()?.resolve({ value, done: false });
-        this.#serve();
-      });
+        this.#wake = wake
+        this.#requests.shift()?.resolve({ value, done: false })
+        this.#serve()
+      })
     }
 
     /** @param {GeneratorRequest} request */
     async #resume({ kind, value }) {
-      if (kind === 'return') throw new Return(await value);
-      if (kind === 'throw') throw value;
+      if (kind === 'return') throw new Return(await value)
+      if (kind === 'throw') throw value
     }
 
     /** @param {unknown} value */
     async #yield(value) {
-      const next = this.#suspend(await value);
-      handOver();
-      const request = await next;
-      if (request.kind !== 'next') await this.#resume(request);
-      return [request.value];
+      const next = this.#suspend(await value)
+      handOver()
+      const request = await next
+      if (request.kind !== 'next') await this.#resume(request)
+      return [request.value]
     }
 
     /** @param {any} iterable */
     async #delegate(iterable) {
-      const isAsync = iterable?.[Symbol.asyncIterator] != null;
-      const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
+      const isAsync = iterable?.[Symbol.asyncIterator] != null
+      const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]()
       /** @type {Pick<GeneratorRequest, 'kind' | 'value'>} */
-      let request = { kind: 'next', value: undefined };
+      let request = { kind: 'next', value: undefined }
       for (;;) {
         if (iterator[request.kind] == null) {
-          if (request.kind === 'return') throw new Return(await request.value);
-          await iterator.return?.();
-          throw new TypeError(`The iterator does not provide a '${request.kind}' method`);
+          if (request.kind === 'return') throw new Return(await request.value)
+          await iterator.return?.()
+          throw new TypeError(`The iterator does not provide a '${request.kind}' method`)
         }
-        const result = await iterator[request.kind](request.value);
-        const value = isAsync ? result.value : await result.value;
-        if (result.done && request.kind === 'return') throw new Return(value);
-        if (result.done) return [value];
-        const next = this.#suspend(value);
-        handOver();
-        request = await next;
+        const result = await iterator[request.kind](request.value)
+        const value = isAsync ? result.value : await result.value
+        if (result.done && request.kind === 'return') throw new Return(value)
+        if (result.done) return [value]
+        const next = this.#suspend(value)
+        handOver()
+        request = await next
       }
     }
 
@@ -153,71 +153,71 @@ function helpers(builtins, handOver) {
     #control() {
       /** @param {Promise<unknown[]>} resumed holds the value in an array, so that a promise sent in stays one */
       const handingOver = (resumed) => {
-        handOver();
-        return resumed;
-      };
+        handOver()
+        return resumed
+      }
       return {
         yield: (value) => handingOver(this.#yield(value)),
         delegate: (iterable) => handingOver(this.#delegate(iterable)),
         passReturn(caught) {
-          if (caught instanceof Return) throw caught;
+          if (caught instanceof Return) throw caught
         },
-      };
+      }
     }
   }
-  Object.defineProperty(AsyncGenerator.prototype, Symbol.toStringTag, { value: 'AsyncGenerator' });
+  Object.defineProperty(AsyncGenerator.prototype, Symbol.toStringTag, { value: 'AsyncGenerator' })
 
   /** The resources of one block, released last first. */
   class Resources {
     /** @type {(() => unknown)[]} */
-    #releases = [];
+    #releases = []
     /** @type {unknown[]} empty, or the error that the block ends with */
-    #failure = [];
+    #failure = []
 
     /**
      * @param {any} value
      * @param {boolean} isAsync
      */
     add(value, isAsync) {
-      if (value == null) return value;
-      const release = (isAsync ? value[Symbol.asyncDispose] : undefined) ?? value[Symbol.dispose];
+      if (value == null) return value
+      const release = (isAsync ? value[Symbol.asyncDispose] : undefined) ?? value[Symbol.dispose]
       if (typeof release !== 'function') {
-        throw new TypeError(`The value has no [Symbol.${isAsync ? 'asyncDispose' : 'dispose'}] method`);
+        throw new TypeError(`The value has no [Symbol.${isAsync ? 'asyncDispose' : 'dispose'}] method`)
       }
-      this.#releases.unshift(() => release.call(value));
-      return value;
+      this.#releases.unshift(() => release.call(value))
+      return value
     }
 
     /** @param {unknown} error */
     fail(error) {
       if (this.#failure.length > 0 && !(this.#failure[0] instanceof Return)) {
-        const details = { name: 'SuppressedError', error, suppressed: this.#failure[0] };
-        error = Object.assign(new Error('An error was suppressed during disposal'), details);
+        const details = { name: 'SuppressedError', error, suppressed: this.#failure[0] }
+        error = Object.assign(new Error('An error was suppressed during disposal'), details)
       }
-      this.#failure = [error];
-      return error;
+      this.#failure = [error]
+      return error
     }
 
     dispose() {
       for (const release of this.#releases) {
         try {
-          release();
+          release()
         } catch (error) {
-          this.fail(error);
+          this.fail(error)
         }
       }
-      if (this.#failure.length > 0) throw this.#failure[0];
+      if (this.#failure.length > 0) throw this.#failure[0]
     }
 
     async disposeAsync() {
       for (const release of this.#releases) {
         try {
-          await release();
+          await release()
         } catch (error) {
-          this.fail(error);
+          this.fail(error)
         }
       }
-      if (this.#failure.length > 0) throw this.#failure[0];
+      if (this.#failure.length > 0) throw this.#failure[0]
     }
   }
 
@@ -225,5 +225,5 @@ function helpers(builtins, handOver) {
     /** @param {(control: GeneratorControl) => Promise<unknown>} body */
     asyncGenerator: (body) => new AsyncGenerator(body),
     resources: () => new Resources(),
-  };
+  }
 }

@@ -25,6 +25,8 @@ type calls struct {
 	latest   *api.Cell
 	// stopped holds the cells that may make no more calls.
 	stopped map[int]*protocol.Error
+	// told closes once the last interrupt has been sent.
+	told chan struct{}
 
 	invocations map[int]chan *protocol.Reply
 	invoked     int
@@ -80,7 +82,11 @@ func (w *worker) startCall(request protocol.Call) {
 		close(c.done)
 		w.mu.Lock()
 		delete(w.inFlight, request.ID)
+		told := w.told
 		w.mu.Unlock()
+		if told != nil {
+			<-told
+		}
 		if err := w.conn.Send(protocol.ToWorker{Reply: c.reply}); protocol.HasCode(err, protocol.CodeTooLarge) {
 			w.send(protocol.ToWorker{Reply: &protocol.Reply{ID: request.ID, Error: protocol.AsError(err).WithDispatched(true)}})
 		}
@@ -93,6 +99,21 @@ func (w *worker) abortCall(id int) {
 	if c := w.inFlight[id]; c != nil {
 		c.cancel(protocol.Errorf(protocol.CodeInterrupted, "the call was aborted"))
 	}
+}
+
+// interrupt cancels a cell's calls and tells the worker to stop it. The worker hears that before
+// the calls' errors, which the cell could otherwise catch and act on.
+func (w *worker) interrupt(cell int, cause *protocol.Error) (cancelled []*call) {
+	told := make(chan struct{})
+	w.mu.Lock()
+	w.told = told
+	w.mu.Unlock()
+	cancelled = w.cancelCalls(cell, cause)
+	go func() {
+		defer close(told)
+		w.send(protocol.ToWorker{Interrupt: &protocol.Interrupt{Cell: cell, Cause: cause}})
+	}()
+	return cancelled
 }
 
 // cancelCalls ends the calls of one cell and refuses its later ones. Cell 0 means the calls in

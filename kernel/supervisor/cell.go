@@ -176,9 +176,8 @@ func (c *cell) runIn(w *worker) protocol.Result {
 // abort ends a cell early: first its effects, then its code, and if that fails, its worker.
 func (c *cell) abort(w *worker, done <-chan *protocol.FromWorker) protocol.Result {
 	cause := protocol.AsError(context.Cause(c.ctx))
-	inFlight := w.cancelCalls(c.Number, cause)
+	inFlight := w.interrupt(c.Number, cause)
 	c.ReleaseInput()
-	go w.send(protocol.ToWorker{Interrupt: &protocol.Interrupt{Cell: c.Number, Cause: cause}})
 	failure := *cause
 	if answer := w.await(done, answerWait); answer == nil {
 		w.kill(fateSilent)

@@ -171,12 +171,14 @@ func (w *worker) awaitSync(sent *call) sobek.Value {
 	defer w.calls.close(sent)
 	select {
 	case reply := <-sent.reply:
-		return w.resultOf(sent, reply)
+		if !w.loop.Stopped() {
+			return w.resultOf(sent, reply)
+		}
 	case <-w.loop.Stopping():
 		w.out.send(protocol.FromWorker{Abort: sent.id})
-		w.loop.Abandon()
-		return nil
 	}
+	w.loop.Abandon()
+	return nil
 }
 
 func (w *worker) settle(reply *protocol.Reply) {

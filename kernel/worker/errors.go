@@ -80,7 +80,7 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	if failure.Hint == "" {
 		failure.Hint = cmp.Or(w.habitHint(o, failure), w.spellingHint(failure))
 	}
-	failure.Stack += w.causes(o)
+	failure.Stack += w.causes(o) + w.gathered(o)
 	return failure
 }
 
@@ -124,6 +124,19 @@ func (w *worker) causes(o *sobek.Object) (text string) {
 	return text
 }
 
+// gathered lists the first errors of an AggregateError, whose own message often says nothing.
+func (w *worker) gathered(o *sobek.Object) (text string) {
+	if list, _ := engine.Own(o, "errors"); engine.KindOf(list.Value) == engine.Array && !list.Enumerable {
+		for i, element := range engine.Elements(list.Value.(*sobek.Object)) {
+			if i >= maxCauses {
+				break
+			}
+			text += "\ncaused by " + w.preview(element.Value)
+		}
+	}
+	return text
+}
+
 // details returns the other properties of an error that are plain data, as a JSON object.
 func (w *worker) details(o *sobek.Object) []byte {
 	var object []byte
@@ -145,7 +158,11 @@ func (w *worker) details(o *sobek.Object) []byte {
 // spellingHint suggests the name that was meant, when the engine did not find one.
 func (w *worker) spellingHint(failure *protocol.Error) string {
 	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
-		if nearest := protocol.Nearest(name, w.realm.GlobalObject().GetOwnPropertyNames()); nearest != "" && len(name) > 3 {
+		if i := slices.IndexFunc(w.saver.lost, func(loss protocol.Loss) bool { return loss.Name == name }); i >= 0 {
+			return "it was lost when the worker was replaced (" + w.saver.lost[i].Reason + "): declare it again"
+		}
+		const shortest = 5 // any short name is near some global
+		if nearest := protocol.Nearest(name, w.realm.GlobalObject().GetOwnPropertyNames()); nearest != "" && len(name) >= shortest {
 			return "did you mean " + nearest + "?"
 		}
 	}

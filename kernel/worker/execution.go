@@ -44,6 +44,8 @@ func (x *execution) background() *execution {
 	return b
 }
 
+func (x *execution) owns(owner *loop.Owner) bool { return owner == &x.Owner }
+
 // context ends when x is cancelled.
 func (x *execution) context() context.Context {
 	if x.ctx == nil {
@@ -116,7 +118,7 @@ func (w *worker) conclude(x *execution) {
 		return
 	}
 	w.loop.Handle(x.promise)
-	unhandled := w.loop.TakeRejections(func(o *loop.Owner) bool { return o == &x.Owner })
+	unhandled := w.loop.TakeRejections(x.owns)
 	switch {
 	case state == sobek.PromiseStateRejected:
 		w.finish(x, w.locate(x, w.describe(x.promise.Result(), nil)))

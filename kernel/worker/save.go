@@ -27,6 +27,8 @@ type saver struct {
 	codec *checkpoint.Codec
 	ours  map[string]bool // the names of the globals that the VM started with
 
+	lost []protocol.Loss // by the restore that this worker began with
+
 	cell, savedCell int
 	dirty           bool
 	cost            time.Duration // of the last attempt
@@ -183,6 +185,7 @@ func (w *worker) restore(saved *protocol.Checkpoint) *protocol.Restored {
 		result.Lost = []protocol.Loss{{Name: everything, Reason: "restoring them failed"}}
 	}
 	w.loop.RanSince()
+	w.saver.lost = result.Lost
 	w.saver.cell, w.saver.savedCell, w.saver.cost = saved.Cell, saved.Cell, time.Since(started)
 	return result
 }

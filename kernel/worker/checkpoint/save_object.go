@@ -70,8 +70,8 @@ func (e *encoder) shell(o *sobek.Object, kind engine.Kind) {
 // foreign writes o if it is one of those that have no body.
 func (e *encoder) foreign(o *sobek.Object, kind engine.Kind) bool {
 	switch kind {
-	case engine.Array, engine.TypedArray:
-		return false // a Buffer too: as a view, it goes on sharing its memory
+	case engine.Array, engine.TypedArray, engine.Error:
+		return false // whatever its class: saved as a view, a Buffer goes on sharing its memory
 	case engine.Proxy:
 		proxy := o.Export().(sobek.Proxy)
 		if proxy.Target() == nil || proxy.Handler() == nil {

@@ -9,7 +9,6 @@
 package loop
 
 import (
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -130,7 +129,7 @@ func (l *Loop) Run() {
 
 func (l *Loop) runTask() bool {
 	l.mu.Lock()
-	if len(l.tasks) == 0 {
+	if len(l.tasks) == 0 || l.stopping.Load() {
 		l.mu.Unlock()
 		return false
 	}
@@ -159,14 +158,13 @@ func (l *Loop) Turn(owner *Owner, f func()) (returned bool) {
 	return returned
 }
 
-// errSkipped unwinds the job of a cancelled owner before it begins.
-var errSkipped = errors.New("skipped")
+// skipped is the panic that unwinds the job of a cancelled owner before it begins.
+type skipped struct{}
 
 func (l *Loop) step(f func()) (returned bool) {
 	l.current = l.turn
 	thrown, cause := l.guard(f)
 	switch {
-	case errors.Is(cause, errSkipped):
 	case cause != nil:
 		l.machine.Reset()
 		l.hooks.Broke(l.current, cause)
@@ -182,10 +180,9 @@ func (l *Loop) guard(f func()) (thrown *sobek.Exception, cause error) {
 		case nil:
 		case *sobek.InterruptedError:
 			cause = x
+		case skipped:
 		default:
-			if cause = errSkipped; x != cause {
-				cause = &Fault{Value: x, Stack: debug.Stack()}
-			}
+			cause = &Fault{Value: x, Stack: debug.Stack()}
 		}
 	}()
 	return l.realm.Try(f), nil
@@ -223,7 +220,7 @@ func (t tracker) Grab() any {
 func (t tracker) Resumed(grabbed any) {
 	owner, ok := grabbed.(*Owner)
 	if ok && owner.cancelled {
-		panic(errSkipped)
+		panic(skipped{})
 	}
 	// What a running cell wakes is its own doing, even if an earlier cell left it waiting.
 	if ok && (!owner.Finished || t.turn.Finished || t.turn.cancelled) {
