@@ -92,7 +92,8 @@ func Own(o *sobek.Object, name string) (Property, bool) {
 		return own(o, kind, keyOf(name))
 	}
 	var value sobek.Value
-	if slices.Contains(o.GetOwnPropertyNames(), name) { // Keys would resolve every export of a module
+	// A module inherits nothing, and listing its keys resolves every export.
+	if o.Prototype() == nil || slices.Contains(o.Keys(), name) {
 		_ = header(o).runtime.Try(func() { value = o.Get(name) }) // an export may not be initialised yet
 	}
 	return Property{Name: name, Value: value, Enumerable: true}, value != nil
