@@ -26,17 +26,17 @@ type Step struct {
 // Durable is a target that says which element it means by content alone, and so holds in another
 // load of the page. Its fields are those of a target.
 type Durable struct {
-	TestID      string   `json:"testid,omitzero"`
-	Role        string   `json:"role,omitzero"`
-	Name        string   `json:"name,omitzero"`
-	Label       string   `json:"label,omitzero"`
-	Placeholder string   `json:"placeholder,omitzero"`
-	Text        string   `json:"text,omitzero"`
-	Selector    string   `json:"selector,omitzero"`
-	Has         *Durable `json:"has,omitzero"`
-	Item        []string `json:"item,omitempty"`
-	Section     []string `json:"section,omitempty"`
-	Frame       *Durable `json:"frame,omitzero"`
+	TestID   string   `json:"testid,omitzero"`
+	Role     string   `json:"role,omitzero"`
+	Name     string   `json:"name,omitzero"`
+	Label    string   `json:"label,omitzero"`
+	Text     string   `json:"text,omitzero"`
+	Selector string   `json:"selector,omitzero"`
+	Has      *Durable `json:"has,omitzero"`
+	Within   *Durable `json:"within,omitzero"`
+	Item     []string `json:"item,omitempty"`
+	Section  []string `json:"section,omitempty"`
+	Frame    *Durable `json:"frame,omitzero"`
 	// Top keeps the search out of the page's frames.
 	Top bool `json:"top,omitzero"`
 	// NameSource is JavaScript that is written in place of Name.
@@ -49,7 +49,7 @@ func (d *Durable) String() string {
 	add := func(key, source string) { members = append(members, key+": "+source) }
 	for _, field := range [][2]string{
 		{"testid", d.TestID}, {"role", d.Role}, {"name", d.Name}, {"label", d.Label},
-		{"placeholder", d.Placeholder}, {"text", d.Text}, {"selector", d.Selector},
+		{"text", d.Text}, {"selector", d.Selector},
 	} {
 		if field[0] == "name" && d.NameSource != "" {
 			add("name", d.NameSource)
@@ -60,11 +60,14 @@ func (d *Durable) String() string {
 	if d.Has != nil {
 		add("has", d.Has.String())
 	}
+	if d.Within != nil {
+		add("within", d.Within.String())
+	}
 	if len(d.Item) > 0 {
-		add("item", quoteList(d.Item))
+		add("item", QuoteList(d.Item, Quote))
 	}
 	if len(d.Section) > 0 {
-		add("section", quoteList(d.Section))
+		add("section", QuoteList(d.Section, Quote))
 	}
 	if d.Frame != nil {
 		add("frame", d.Frame.String())
@@ -74,10 +77,11 @@ func (d *Durable) String() string {
 	return "{" + strings.Join(members, ", ") + "}"
 }
 
-func quoteList(texts []string) string {
+// QuoteList writes a list of texts, or its only one.
+func QuoteList(texts []string, quote func(string) string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		quoted[i] = Quote(text)
+		quoted[i] = quote(text)
 	}
 	if len(quoted) == 1 {
 		return quoted[0]

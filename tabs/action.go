@@ -51,7 +51,8 @@ type ActResult struct {
 // Subject is an action's element as it was just before the action (subjectOf in page/prepare.js).
 type Subject struct {
 	described `json:",embed"`
-	Password  bool `json:"password"`
+	Password  bool    `json:"password"`
+	Durable   *RefUse `json:"durable"`
 }
 
 // Choice is a text, or for select also a RegExp for the label, or {label}, {value} or {index}.

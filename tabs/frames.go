@@ -26,11 +26,12 @@ type FrameInfo struct {
 }
 
 // FrameTarget says which frame is meant: its id, name or title, part of its URL, an entry of
-// frames(), or a target for its iframe element.
+// frames(), or a target for its iframe element. False means the page, and none of its frames.
 type FrameTarget struct {
 	text    string
 	url     *schema.Pattern
 	element *Target
+	none    bool
 }
 
 type frameByURL struct {
@@ -39,7 +40,7 @@ type frameByURL struct {
 
 // Forms implements schema.Custom.
 func (*FrameTarget) Forms() []any {
-	return []any{"", schema.RegExp{}, FrameInfo{}, frameByURL{}, Locator{}}
+	return []any{"", schema.RegExp{}, FrameInfo{}, frameByURL{}, Locator{}, false}
 }
 
 // Decode implements schema.Custom.
@@ -47,6 +48,11 @@ func (f *FrameTarget) Decode(v schema.Value) error {
 	switch {
 	case v.IsString():
 		return v.Into(&f.text)
+	case string(v.Raw) == "false":
+		f.none = true
+		return nil
+	case v.Member("ref").IsObject():
+		return v.Into(&f.element)
 	case v.Tag() == protocol.TagRegExp:
 		return v.Into(&f.url)
 	case v.Member("id").IsString():
@@ -63,6 +69,8 @@ func (f *FrameTarget) Decode(v schema.Value) error {
 
 func (f *FrameTarget) String() string {
 	switch {
+	case f.none:
+		return "false"
 	case f.element != nil:
 		return f.element.String()
 	case f.url != nil:
@@ -113,6 +121,9 @@ func (t *Tab) DescribeFrames(ctx context.Context) (list []FrameInfo, err error) 
 
 // framesFor returns the frames that match in the first way that any does.
 func (t *Tab) framesFor(ctx context.Context, wanted *FrameTarget) ([]*Frame, error) {
+	if wanted.none {
+		return []*Frame{t.main}, nil
+	}
 	all, err := t.DescribeFrames(ctx)
 	if err != nil {
 		return nil, err

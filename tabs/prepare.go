@@ -18,6 +18,7 @@ type prepareRequest struct {
 	Token         int64          `json:"token"`
 	Waited        int64          `json:"waited"`
 	CheckIdentity bool           `json:"checkIdentity,omitzero"`
+	Durable       bool           `json:"durable,omitzero"`
 	Point         *point         `json:"point,omitzero"`
 	Align         int            `json:"align,omitzero"`
 	Framed        bool           `json:"framed,omitzero"`
@@ -80,7 +81,11 @@ func (r *run) prepareNow(ctx context.Context, target *Target, request prepareReq
 		var element localID
 		if element, err = t.lookUp(target.Ref); err == nil {
 			request.CheckIdentity = !target.AllowChanged && !r.AllowChanged
-			p, err = ask(element.doc, &spec{ID: element.id})
+			noting := element.doc.describeRef(ctx, target.Ref, true)
+			request.Durable = noting != nil
+			if p, err = ask(element.doc, &spec{ID: element.id}); err == nil && p.Subject != nil {
+				noting.finish(ctx, p.Subject.Durable)
+			}
 		}
 	case len(t.main.Children()) == 0 && target.isPlain(), target.root:
 		var d *Document

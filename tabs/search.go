@@ -80,6 +80,7 @@ func (t *Tab) search(ctx context.Context, target Target, thorough bool) ([]match
 		if err != nil {
 			return nil, err
 		}
+		defer element.doc.noteRef(ctx, target.Ref, element.id)()
 		return (&searcher{tab: t, token: tokens.Add(1), frames: []*Frame{element.doc.Frame()}}).in(ctx, element.doc.Frame(), target, false)
 	}
 	s := searcher{tab: t, thorough: thorough}
@@ -119,6 +120,7 @@ type searcher struct {
 	tab      *Tab
 	token    int64
 	thorough bool
+	top      bool     // no frame is entered
 	frames   []*Frame // if set, only these and the frames in them
 }
 
@@ -126,6 +128,7 @@ type searcher struct {
 // are a ref, a point or the nth of the whole page.
 func (s *searcher) narrow(ctx context.Context, target *Target) (err error) {
 	if target.Frame != nil {
+		s.top = target.Frame.none
 		if s.frames, err = s.tab.framesFor(ctx, target.Frame); err != nil {
 			return err
 		}
@@ -172,7 +175,7 @@ func (s *searcher) in(ctx context.Context, f *Frame, target Target, wanted bool)
 	}
 	var children []*Frame
 	args := []any{s.token, s.tab.specFor(d, &target)}
-	if target.Ref == "" {
+	if target.Ref == "" && !s.top {
 		var owners []any
 		if children, owners, err = f.owners(ctx); err != nil {
 			return nil, err

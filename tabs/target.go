@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tabrepl/tabrepl/protocol"
@@ -26,17 +27,19 @@ type Locator struct {
 	X            *float64        `json:"x,omitzero" doc:"CSS pixels in the viewport"`
 	Y            *float64        `json:"y,omitzero"`
 
-	Within   *Target         `json:"within,omitzero" doc:"only inside this element"`
-	Has      *Target         `json:"has,omitzero" doc:"only if it holds this element"`
-	HasText  *schema.Pattern `json:"hasText,omitzero" doc:"only if its text holds this, ignoring case"`
-	Frame    *FrameTarget    `json:"frame,omitzero" doc:"only in this frame and the frames in it"`
-	Nth      *int            `json:"nth,omitzero" doc:"which of the visible matches, from 0; -1 is the last"`
-	Level    uint            `json:"level,omitzero" doc:"of a heading"`
-	Checked  *bool           `json:"checked,omitzero"`
-	Selected *bool           `json:"selected,omitzero"`
-	Expanded *bool           `json:"expanded,omitzero"`
-	Pressed  *bool           `json:"pressed,omitzero"`
-	Disabled *bool           `json:"disabled,omitzero"`
+	Within   *Target              `json:"within,omitzero" doc:"only inside this element"`
+	Has      *Target              `json:"has,omitzero" doc:"only if it holds this element"`
+	HasText  *schema.Pattern      `json:"hasText,omitzero" doc:"only if its text holds this, ignoring case"`
+	Item     *schema.List[string] `json:"item,omitzero" doc:"only in the row, list item or card whose first texts are these, each whole and exact; alone, that item"`
+	Section  *schema.List[string] `json:"section,omitzero" doc:"only under these headings, captions or outer items, each whole and exact"`
+	Frame    *FrameTarget         `json:"frame,omitzero" doc:"only in this frame and the frames in it; false is in no frame"`
+	Nth      *int                 `json:"nth,omitzero" doc:"which of the visible matches, from 0; -1 is the last"`
+	Level    uint                 `json:"level,omitzero" doc:"of a heading"`
+	Checked  *bool                `json:"checked,omitzero"`
+	Selected *bool                `json:"selected,omitzero"`
+	Expanded *bool                `json:"expanded,omitzero"`
+	Pressed  *bool                `json:"pressed,omitzero"`
+	Disabled *bool                `json:"disabled,omitzero"`
 
 	focused bool // the element that has the focus, for keyboard actions with no target
 	root    bool // the page itself, for a scroll with no target
@@ -76,6 +79,9 @@ func (t *Target) Decode(v schema.Value) error {
 		*t = ParseTarget(text)
 	case !v.IsObject():
 		return v.Expected("a ref, a CSS selector or an object such as {role, name}")
+	case v.Member("ref").IsObject():
+		// An export has put a target in the variable that held a ref.
+		return v.Member("ref").Into(t)
 	case v.Member("ref").IsString() && (v.Member("role").IsString() || v.Member("name").IsString()):
 		// An entry of find or nodes. Its other fields describe the element, and ask nothing.
 		if err := v.Member("ref").Into(&t.Ref); err != nil {
@@ -95,8 +101,10 @@ func (t *Target) check(v schema.Value) error {
 		t.Role = "img"
 	}
 	described := t.Role != "" || t.Name != nil || t.Label != nil || t.Placeholder != nil || t.Text != nil || t.Testid != nil ||
-		strings.TrimSpace(t.Selector) != "" || t.XPath != ""
+		strings.TrimSpace(t.Selector) != "" || t.XPath != "" || t.Item != nil
 	switch {
+	case isBlank(t.Item) || isBlank(t.Section):
+		return v.Invalid("has an empty item or section")
 	case t.Ref != "" && !isRef(t.Ref):
 		return v.Invalid("has the ref %q, but a ref is e and digits", t.Ref).WithHint("take one from tab.observe(), such as e12")
 	case t.Ref != "" && t.Locator != Locator{Ref: t.Ref, AllowChanged: t.AllowChanged, Frame: t.Frame}:
@@ -111,6 +119,10 @@ func (t *Target) check(v schema.Value) error {
 		return v.Invalid("has the role %q, which is not an ARIA role", t.Role).WithHint("%s", protocol.Suggest(t.Role, strings.Fields(roles)))
 	}
 	return nil
+}
+
+func isBlank(texts *schema.List[string]) bool {
+	return texts != nil && (len(*texts) == 0 || slices.Contains(*texts, ""))
 }
 
 // String writes the target much as it stands in a cell.
@@ -138,6 +150,11 @@ func (t Target) String() string {
 	add(t.Selector != "", "selector", quote(t.Selector))
 	add(t.XPath != "", "xpath", quote(t.XPath))
 	add(t.HasText != nil, "hasText", t.HasText)
+	for i, texts := range []*schema.List[string]{t.Item, t.Section} {
+		if texts != nil {
+			add(true, []string{"item", "section"}[i], protocol.QuoteList(*texts, quote))
+		}
+	}
 	add(t.Has != nil, "has", t.Has)
 	add(t.Within != nil, "within", t.Within)
 	add(t.Frame != nil, "frame", t.Frame)

@@ -110,6 +110,7 @@ func actMethods() []method {
 // act is the one way to an action: every short form comes through it.
 func act(ctx context.Context, c *Call, t *tabs.Tab, action tabs.Action) (tabs.ActResult, error) {
 	result, err := t.Act(ctx, action)
+	c.recordPassword(&action, result.Target)
 	name := ""
 	if result.Name != "" {
 		name = fmt.Sprintf("%.60q", result.Name)

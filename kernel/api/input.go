@@ -115,9 +115,11 @@ func keyboardPress(ctx context.Context, c *Call, t *tabs.Tab, keys string, o key
 }
 
 func keyboardType(ctx context.Context, c *Call, t *tabs.Tab, text schema.Text, o keyOptions) (tabs.Effects, error) {
+	c.recordKeys(ctx, t, text.Value)
 	return c.caused("keyboard.type")(t.KeyboardType(ctx, text.Value, o.DelayMs.Or(0)))
 }
 
 func keyboardInsert(ctx context.Context, c *Call, t *tabs.Tab, text schema.Text) (tabs.Effects, error) {
+	c.recordKeys(ctx, t, text.Value)
 	return c.caused("keyboard.insertText")(t.KeyboardInsert(ctx, text.Value))
 }

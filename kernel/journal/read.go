@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -95,7 +96,7 @@ func (r *reader) take(next record) error {
 			r.uses[next.Use.Ref] = &usesOfRef{}
 		}
 		r.uses[next.Use.Ref].add(next.Cell, next.Use)
-		c.url = next.Use.URL
+		c.url = cmp.Or(next.Use.URL, c.url)
 	case next.Tab != nil:
 		c.tabs = append(c.tabs, *next.Tab)
 	case next.Mark != nil:

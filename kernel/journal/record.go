@@ -76,6 +76,8 @@ type Use struct {
 	// Target is nil if the element has none, and Problem says why.
 	Target  *protocol.Durable `json:"target,omitzero"`
 	Problem string            `json:"problem,omitzero"`
+	// Refused says that the call failed because the ref no longer meant its element.
+	Refused bool `json:"refused,omitzero"`
 }
 
 // Tab is a tab that a call handed to a cell, or, with no Method, that the cell used.

@@ -63,7 +63,7 @@ func mayHoldRef(source string) bool {
 	return false
 }
 
-// usesOfRef is every use of one ref, in order.
+// usesOfRef is the uses of one ref, in order. A refused one counts only for its own call.
 type usesOfRef struct {
 	// cells holds the cell that was running at each use.
 	cells  []int
@@ -75,7 +75,9 @@ func (u *usesOfRef) add(cell int, use *Use) {
 	if u.bySite == nil {
 		u.bySite = map[Site][]*Use{}
 	}
-	u.cells, u.all = append(u.cells, cell), append(u.all, use)
+	if !use.Refused {
+		u.cells, u.all = append(u.cells, cell), append(u.all, use)
+	}
 	u.bySite[use.Site] = append(u.bySite[use.Site], use)
 }
 
@@ -89,7 +91,7 @@ func (u *usesOfRef) fedBy(call Site, place place) []*Use {
 		return own
 	}
 	first, _ := slices.BinarySearch(u.cells, call.Cell)
-	if place == openPlace {
+	if place == openPlace || len(u.all) == 0 {
 		return u.all[first:]
 	}
 	// A call that never ran, or that only checked that the element had gone, takes the nearest word on the ref.

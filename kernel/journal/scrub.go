@@ -145,7 +145,7 @@ func (s *scrubber) tellsIn(target *protocol.Durable) bool {
 	if target == nil {
 		return false
 	}
-	texts := []string{target.TestID, target.Name, target.Label, target.Placeholder, target.Text, target.Selector}
+	texts := []string{target.TestID, target.Name, target.Label, target.Text, target.Selector}
 	all := strings.Join(slices.Concat(texts, target.Item, target.Section), "\x00")
 	return s.inCode.Text(all) != all || s.tellsIn(target.Has) || s.tellsIn(target.Frame)
 }

@@ -144,6 +144,9 @@ func (w *Writer) keepImage(image protocol.Image) *output {
 
 // Action records an effect on a page.
 func (e *Entry) Action(text string) {
+	if last := strings.LastIndexByte(text, ' '); last > 0 && isRef(text[last+1:]) {
+		text = text[:last] // it means nothing in another session
+	}
 	e.add(func() *record {
 		if len(e.actions) == maxActions {
 			return e.once("actions", cut("%d actions", maxActions))

@@ -105,7 +105,7 @@ export function isShown(piece) {
 }
 
 /** @param {Element} element */
-function isDeclaredItem(element) {
+export function isDeclaredItem(element) {
   return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '');
 }
 

@@ -2,6 +2,7 @@
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
+let metShadow = false;
 
 /**
  * Registers closed shadow roots, which only the debugger can hand to us.
@@ -16,8 +17,13 @@ export function adoptRoots(...found) {
  * @returns {ShadowRoot | null} its shadow root, open or adopted
  */
 export function shadowOf(element) {
-  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+  const root = element.shadowRoot ?? closedRoots.get(element) ?? null;
+  if (root) metShadow = true;
+  return root;
 }
+
+/** @returns {boolean} whether any walk of this document has come upon a shadow root */
+export const hasMetShadow = () => metShadow;
 
 /**
  * @param {Node} node

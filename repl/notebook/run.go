@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/repl/display"
 )
 
-// keptText is how much of a cell's output is held for the reports.
-const keptText = 1 << 20
+const (
+	// keptText is how much of a cell's output is held for the reports.
+	keptText   = 1 << 20
+	maxPadding = 2000
+)
 
 // run is the replay of one file.
 type run struct {
@@ -71,7 +75,12 @@ func (r *run) run(ctx context.Context) {
 
 func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 	r.ran++
-	request := r.request(cell.Source)
+	// Blank lines make an error count lines as the script does. Past a limit, each cell would cost as much as the file.
+	var padding string
+	if 1 < cell.Line && cell.Line < maxPadding {
+		padding = strings.Repeat("\n", cell.Line-1)
+	}
+	request := r.request(padding + cell.Source)
 	request.File, _ = filepath.Abs(r.path) // with no working folder, imports are relative to none
 	step := &protocol.Step{Code: cell.Source, Started: time.Now()}
 	cell.Run = step
@@ -90,7 +99,7 @@ func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 		result = &protocol.Result{Error: protocol.AsError(err)}
 	}
 	step.Result, step.Actions = *result, result.Actions
-	cell.Source = cmp.Or(result.Scrubbed, cell.Source) // or a password would reach the log and the reports
+	cell.Source = cmp.Or(strings.TrimPrefix(result.Scrubbed, padding), cell.Source) // or a password would reach the log and the reports
 	r.progress(cell, result)
 	return result
 }

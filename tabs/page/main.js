@@ -6,6 +6,7 @@ export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './
 export { quiet, stirred } from './settle.js';
 export { aimThrough } from './aim.js';
 export { findOption, readChoice } from './choices.js';
+export { durableOf, hasMatch, isPasswordField } from './durable.js';
 export { inspect } from './expect.js';
 export { takeDragStart } from './guard.js';
 export { highlightAt } from './highlight.js';

@@ -7,6 +7,7 @@ import { closest, focusedElement } from '../../observe/page/tree.js';
 import { isVisible } from '../../observe/page/visible.js';
 import { aimAt, coverOf, rivalAt, wholeOf } from './aim.js';
 import { isChooser, listed, matchOptions } from './choices.js';
+import { durableOf } from './durable.js';
 import { controlFor, fieldKind, hasFocus, onFillEvent, pickerValue, selectContent, Typing, takeFocus, valueIn } from './fields.js';
 import { elementAt, isInert } from './geometry.js';
 import { arm, disarm } from './guard.js';
@@ -27,6 +28,7 @@ import { isScriptless } from './timing.js';
  * @property {boolean} [checkIdentity] spec is a ref, which must still mean what we reported
  * @property {import('./geometry.js').Point} [point] the exact place to point at
  * @property {number} [align]
+ * @property {boolean} [durable] spec is a ref, whose durable target is wanted
  * @property {boolean} [framed]
  * @property {boolean} [highlight]
  * @property {boolean} [checked] the state that check or uncheck wants
@@ -73,7 +75,7 @@ export async function prepare(request) {
   if (change) return { problem: { reason: 'changed' }, change };
 
   const element = controls[step]?.(found) ?? found;
-  const subject = subjectOf(element, found);
+  const subject = subjectOf(element, found, request);
   begin(element, subject.id);
   const prepared = await steps[step](element, request, subject.id);
   if (!element.isConnected) {
@@ -88,10 +90,12 @@ export async function prepare(request) {
  * What Go is told of an action's element, as it is before the action. Whatever else must be known of the target at
  * the moment that it resolves belongs here, where it costs no round trip.
  * @param {Element} element the control that gets the input
- * @param {Element} _named the element that the target names: the same, or its label or wrapper
+ * @param {Element} named the element that the target names: the same, or its label or wrapper
+ * @param {Request} request
  */
-function subjectOf(element, _named) {
-  return { ...describe(element), password: isPassword(element) };
+function subjectOf(element, named, { durable, step }) {
+  const isPointedAt = step === 'click' || step === 'hover';
+  return { ...describe(element), password: isPassword(element), durable: durable ? durableOf(named, isPointedAt) : null };
 }
 
 /**

@@ -7,6 +7,7 @@ import { statesOf } from '../../observe/page/states.js';
 import { closest, focusedElement, parentOf, rootsIn, walk } from '../../observe/page/tree.js';
 import { isVisible } from '../../observe/page/visible.js';
 import { byText, ownText } from './bytext.js';
+import { Context, mayBeInRow } from './context.js';
 import { elementAt } from './geometry.js';
 import { bare, exactMatcher, nameMatcher, partMatcher } from './match.js';
 
@@ -30,18 +31,30 @@ import { bare, exactMatcher, nameMatcher, partMatcher } from './match.js';
  * @property {Spec} [within]
  * @property {Spec} [has]
  * @property {Pattern} [hasText]
+ * @property {string[]} [item]
+ * @property {string[]} [section]
  * @property {number} [level]
  * @property {number} [nth]
  */
 
 const labelled = 'input,textarea,select,button,meter,output,progress,[aria-label],[aria-labelledby]';
-const testAttributes = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+export const testAttributes = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const states = /** @type {const} */ (['checked', 'selected', 'expanded', 'pressed', 'disabled']);
 
 /** One synchronous search. It looks for shadow roots once, and only if it must. */
 export class Query {
   /** @type {(Document | Element | ShadowRoot)[] | undefined} */
   #roots;
+  #context;
+
+  /**
+   * @param {(Document | Element | ShadowRoot)[]} [roots] where to look, if not everywhere
+   * @param {Context} [context]
+   */
+  constructor(roots, context = new Context()) {
+    this.#roots = roots;
+    this.#context = context;
+  }
 
   get roots() {
     this.#roots ??= rootsIn();
@@ -53,7 +66,8 @@ export class Query {
    * @returns {Element[]}
    */
   select(selector) {
-    return this.roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+    const own = (/** @type {Node} */ root) => (root instanceof Element && root.matches(selector) ? [root] : []);
+    return this.roots.flatMap((root) => [...own(root), ...root.querySelectorAll(selector)]);
   }
 
   /**
@@ -62,6 +76,7 @@ export class Query {
    */
   all(spec) {
     const sources = this.#sources(spec);
+    if (spec.item && !sources.length && !spec.name) sources.push(this.#context.itemsAmong(this.select('*'), spec.item));
     let found = sources.pop() ?? this.select('*');
     for (const other of sources.map((list) => new Set(list))) found = found.filter((element) => other.has(element));
     if (spec.within && found.length) {
@@ -117,9 +132,11 @@ export class Query {
    */
   *#tests(spec) {
     if (spec.name) yield this.#mayBeNamed(spec.name);
+    const { item, section } = spec;
     if (spec.role) yield (element) => roleOf(element) === spec.role;
     if (spec.testid) yield attributeTest(testAttributes, exactMatcher(spec.testid));
     if (spec.placeholder) yield attributeTest(['placeholder', 'aria-placeholder'], nameMatcher(spec.placeholder));
+    if (item) yield (element) => mayBeInRow(element, item);
     if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level;
     if (spec.hasText) {
       const matches = partMatcher(spec.hasText, (text) => text.toLowerCase());
@@ -138,6 +155,8 @@ export class Query {
       const matches = nameMatcher(spec.name);
       yield (element) => matches(spec.role ? reportedName(element, spec.role) : nameOf(element));
     }
+    if (item) yield (element) => this.#context.isInItem(element, item);
+    if (section) yield (element) => this.#context.isInSections(element, section);
     for (const state of states) {
       const wanted = /** @type {Record<string, unknown>} */ (spec)[state];
       if (wanted !== undefined) yield (element) => (statesOf(element, roleOf(element))[state] ?? false) === wanted;

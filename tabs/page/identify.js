@@ -1,0 +1,186 @@
+// Chooses the words that say which row, card or section an element is in. context.js says what they then match.
+
+import { isDeclaredItem } from '../../observe/page/items.js';
+import { contains, parentOf } from '../../observe/page/tree.js';
+import { around, besides, isCalledCard, isHeading } from './context.js';
+import { maxLines, verbs } from './lines.js';
+
+/** @typedef {import('./context.js').Context} Context */
+/** @typedef {import('./lines.js').Line} Line */
+
+// One name is too few: Bob Smith is not Bob Jones. With no other item to compare, any name may be the same in all.
+const namesWanted = 2;
+const namesWantedAlone = 3;
+const maxKey = 5;
+const longText = 60;
+/** The most lines that something may have, and pass for a card by its size alone. */
+const smallCard = 8;
+
+/**
+ * @typedef {object} Place
+ * @property {Element} [scope] the item
+ * @property {Line[]} key the lines that identify it
+ * @property {string[]} sections those that must always be named
+ */
+
+/**
+ * @param {Context} context
+ * @param {Element} element
+ * @param {string} name
+ * @returns {Place}
+ */
+export function placeOf(context, element, name) {
+  const [firstWord, ...more] = name.toLowerCase().split(' ');
+  const needsObject = element.matches('button,a,input[type=button],input[type=submit],[role=button],span,div') && (!name || (verbs.has(firstWord) && more.length < 3));
+  const { scope, owed, isSure, isTitled } = itemAround(context, element, needsObject);
+  const key = scope ? keyOf(context, scope, owed) : [];
+  const wantsTitle = !isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element));
+  return { scope, key, sections: sectionsOf(context, element, scope, key, wantsTitle) };
+}
+
+/** @param {Element} element in a form that has a heading just before it, as each of many would */
+function isUnderOwnHeading(element) {
+  return !!element.closest('form')?.previousElementSibling?.matches('h2,h3,h4,h5,h6');
+}
+
+/**
+ * @param {Context} context
+ * @param {Element} scope
+ * @param {Element} element
+ * @returns {boolean} whether it is a row, a list item, or a card with another beside it
+ */
+function isRepeated(context, scope, element) {
+  if (isDeclaredItem(scope)) return true;
+  const lines = context.lines(scope);
+  if (lines.length >= maxLines) return false;
+  // Forms that have only their labels, the same in each, are told apart by something outside them.
+  const saysWhich = (/** @type {Element} */ twin) => lines.some((line, i) => line.kind === 'name' || line.text !== context.lines(twin)[i]?.text);
+  return isCalledCard(scope) || context.twins(scope).some((twin) => (scope === element || holds(twin, element.localName)) && saysWhich(twin));
+}
+
+/**
+ * @param {Element} scope
+ * @param {string} tag
+ */
+function holds(scope, tag) {
+  return scope.getElementsByTagName(tag)[0] !== undefined || scope.localName.includes('-');
+}
+
+/**
+ * @param {Context} context
+ * @param {Element} element
+ * @param {boolean} needsObject the element is a Delete button or the like, so whatever is around it says what it deletes
+ * @returns {{scope?: Element, owed: Line[], isSure?: boolean, isTitled?: boolean}} owed is what the key must include
+ */
+function itemAround(context, element, needsObject) {
+  /** @type {Line[]} */
+  const owed = [];
+  /** @type {{scope: Element, lead: Line} | undefined} */
+  let likely;
+  let isTitled = false;
+  let isClosed = false;
+  for (const scope of around(element)) {
+    if (scope.matches('body,main,[role=main]')) break;
+    const isBlock = scope === element && (isDeclaredItem(scope) || (scope.matches('div,section') && context.lines(scope).length > 1));
+    const lead = scope !== element || isBlock ? context.lead(scope, element) : undefined;
+    if (!lead) continue;
+    if (isRepeated(context, scope, element)) return { scope, owed, isSure: true };
+    if (scope === element) continue;
+    const isSmall = context.lines(scope).length <= smallCard;
+    const leadsOn = likely?.lead.node !== lead.node;
+    if (lead.kind === 'name' && leadsOn && !isClosed) {
+      const titles = isHeading(lead, scope);
+      isTitled = titles && !parentOf(lead.node)?.closest('h1');
+      // A heading over what we have found is more likely the list's than the item's.
+      if (isSmall && (needsObject || (scope.localName === 'form' && !titles)) && !(titles && (likely || !isTitled))) likely = { scope, lead };
+      isClosed = titles || !isSmall;
+    }
+    isClosed ||= scope === likely?.scope && parentOf(scope)?.childElementCount === 1;
+    if (context.standsAlone(scope, lead) && !owed.some((line) => line.node === lead.node)) owed.push(lead);
+  }
+  const scope = likely?.scope;
+  return { scope, owed: owed.filter((line) => scope && contains(scope, line.node)), isTitled };
+}
+
+/**
+ * @param {Line} line
+ * @param {Element} scope
+ * @returns {boolean} whether it only counts the item's place in its list
+ */
+function isOrdinal(line, scope) {
+  const number = Number(line.text.match(/^#?(\d{1,5})[.)]?$/)?.[1] ?? Number.NaN);
+  if (Number.isNaN(number)) return false;
+  let place = scope instanceof HTMLTableRowElement ? scope.sectionRowIndex : 0;
+  if (!place) for (let before = scope.previousElementSibling; before; before = before.previousElementSibling) place++;
+  return number === place || number === place + 1;
+}
+
+/**
+ * @param {Context} context
+ * @param {Element} scope
+ * @returns {Line[]} those that may be part of a key
+ */
+export function usableLines(context, scope) {
+  return context.lines(scope).filter((line, i) => line.kind !== 'age' && (i > 1 || line.kind === 'name' || !isOrdinal(line, scope)));
+}
+
+/**
+ * The key is the item's first names, and the numbers and dates before them. What follows (a price, a status, a time)
+ * may change while the item stays the same.
+ * @param {Context} context
+ * @param {Element} scope
+ * @param {Line[]} owed
+ */
+function keyOf(context, scope, owed) {
+  const lines = usableLines(context, scope);
+  const others = besides(scope).slice(0, 2).map((other) => context.lines(other));
+  const lastOwed = lines.findLastIndex((line) => owed.some((each) => each.node === line.node));
+  const key = [];
+  let names = 0;
+  let telling = 0;
+  for (const [i, line] of lines.entries()) {
+    const isEnough = telling >= (others.length ? namesWanted : namesWantedAlone) || key.length >= maxKey;
+    if (i > lastOwed && (isEnough || (telling && line.kind === 'name' && line.text.length > longText))) break;
+    if (line.kind === 'name') {
+      names++;
+      if (!others.length || !others.every((other) => other.some(({ text }) => text === line.text))) telling++;
+    } else if (line.kind === 'state' || (names && !owed.some((each) => each.node === line.node))) continue;
+    key.push(line);
+  }
+  // Words that every item has, such as the text of its links, add nothing at the end.
+  const isCommon = (/** @type {Line} */ line) => others.length > 1 && others.every((other) => other.some(({ text }) => text === line.text));
+  while (telling && key.length > 1 && lastOwed < 0 && isCommon(key[key.length - 1]) && parentOf(key[key.length - 1].node)?.closest('a,label')) key.pop();
+  return key;
+}
+
+/**
+ * An item is also known by the items that it is in, and by the title of its list if the page has other such lists.
+ * @param {Context} context
+ * @param {Element} element
+ * @param {Element | undefined} item
+ * @param {Line[]} key
+ * @param {boolean} wantsTitle
+ */
+function sectionsOf(context, element, item, key, wantsTitle) {
+  const outer = [...around(item ?? element)].slice(1).filter((scope) => !scope.matches('body'));
+  const repeated = item ? outer.filter((scope) => isDeclaredItem(scope) || isCalledCard(scope) || hasLikeBeside(scope, item, element)) : [];
+  if (!repeated.length && !wantsTitle) return [];
+  /** @type {Set<string>} */
+  const texts = new Set();
+  let needsTitle = wantsTitle || repeated.some((scope) => !isDeclaredItem(scope));
+  for (const { text, scope, isTitle } of context.sections(element)) {
+    if (key.some((line) => line.text === text) || (item && contains(item, scope))) continue;
+    if (isTitle ? needsTitle : repeated.includes(scope) && text.length <= longText) texts.add(text);
+    needsTitle &&= !isTitle;
+  }
+  return [...texts].reverse();
+}
+
+/**
+ * @param {Element} scope
+ * @param {Element} item
+ * @param {Element} element
+ */
+function hasLikeBeside(scope, item, element) {
+  return besides(scope).some((other) => other.querySelector(item === element ? CSS.escape(item.localName) : `${CSS.escape(item.localName)} ${CSS.escape(element.localName)}`));
+}
