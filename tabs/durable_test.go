@@ -10,15 +10,15 @@ import (
 	"github.com/tabrepl/tabrepl/protocol/schema"
 )
 
-// show replaces what the tab shows, at less cost than a navigation, and waits for the frames in it.
-func show(t testing.TB, tab *Tab, html string) {
+// showBody replaces what the tab shows, at less cost than a navigation, and waits for the frames in it.
+func showBody(t testing.TB, tab *Tab, html string) {
 	t.Helper()
 	evalJSON(t, tab, `clearTimeout(window.late); window.hits = []; document.body.setHTMLUnsafe(`+protocol.Quote(html)+`);
 		Promise.all([...document.querySelectorAll('iframe')].map(frame => new Promise(loaded => frame.onload = loaded))).then(() => 0)`)
 }
 
-// refTo gives the ref of the one element that has the attribute data-it.
-func refTo(t testing.TB, tab *Tab) string {
+// markedRef gives the ref of the one element that has the attribute data-it.
+func markedRef(t testing.TB, tab *Tab) string {
 	t.Helper()
 	found, err := tab.Find(t.Context(), ParseTarget("[data-it]"))
 	if err != nil || len(found) != 1 {
@@ -80,8 +80,8 @@ func TestDurableTargets(t *testing.T) {
 		{"page text stays text", rows("O'Neil\\ \u202e</script>|" + it), `{role: 'button', name: 'Delete', item: 'O\'Neil\\ \u202e'}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			show(t, tab, c.html)
-			ref := refTo(t, tab)
+			showBody(t, tab, c.html)
+			ref := markedRef(t, tab)
 			ctx, log := WithRefLog(t.Context(), []string{ref})
 			if _, err := tab.Find(ctx, ParseTarget(ref)); err != nil {
 				t.Fatal(err)

@@ -22,13 +22,13 @@ func (p person) mail() string {
 	return strings.ToLower(strings.ReplaceAll(p.name(), " ", ".")) + "@example.com"
 }
 
-// layout writes a list of people. In item, CONTROL is the control and the other capitals are the person's.
-type layout struct{ family, name, list, item string }
+// peopleLayout writes a list of people. In item, CONTROL is the control and the other capitals are the person's.
+type peopleLayout struct{ family, name, list, item string }
 
-func layouts() []layout {
+func peopleLayouts() []peopleLayout {
 	const table = `<table class=~a><thead><tr><th>Person<th>More</thead><tbody>ITEMS</tbody></table>`
 	const form = `<label>Note <input id=ID></label> CONTROL`
-	return []layout{
+	return []peopleLayout{
 		{"tables", "plain", table, `<tr id=ID class=~b><td>NAME<td>CONTROL`},
 		{"tables", "numbered", table, `<tr><td>PLACE<td>NAME<td>MAIL<td>PRICE<td>CONTROL`},
 		{"tables", "status first", table, `<tr><td><input type=checkbox><td>STATUS<td>NAME<td>AGE<td>CONTROL`},
@@ -62,7 +62,7 @@ func layouts() []layout {
 	}
 }
 
-func controls() []string {
+func deleteControls() []string {
 	return []string{
 		`<button type=button id=ID class=~e HIT>Delete</button>`,
 		`<button type=button data-testid="delete-PLACE" HIT>Delete</button>`,
@@ -76,7 +76,7 @@ func controls() []string {
 
 // scene is a page, as the things about it that may change.
 type scene struct {
-	layout  layout
+	layout  peopleLayout
 	control string
 	people  []person
 	// ids, classes and values seed the generated ids, the class names, and what is said of each person for now.
@@ -85,9 +85,9 @@ type scene struct {
 	highlighted, slow    bool
 }
 
-func pick[T any](r *rand.Rand, list ...T) T { return list[r.IntN(len(list))] }
+func anyOf[T any](r *rand.Rand, list ...T) T { return list[r.IntN(len(list))] }
 
-func token(r *rand.Rand) string {
+func madeUpID(r *rand.Rand) string {
 	return fmt.Sprintf("%c%x", 'a'+r.IntN(26), r.Uint32()|1<<28)
 }
 
@@ -108,14 +108,14 @@ func (s scene) html(it person) string {
 			shown = strings.Replace(shown, "Bob", "<mark>Bob</mark>", 1)
 		}
 		items.WriteString(strings.NewReplacer(
-			"ID", token(ids), "HIT", hit, "NAME", shown, "TEXT", p.name(), "FIRST", p.first, "LAST", p.last, "MAIL", p.mail(), "ROLE", p.role, "BOSS", p.boss,
-			"PLACE", fmt.Sprint(i+1), "STATUS", pick(values, "Active", "Away", "Invited"), "PRICE", fmt.Sprintf("$%d.50", values.IntN(900)),
+			"ID", madeUpID(ids), "HIT", hit, "NAME", shown, "TEXT", p.name(), "FIRST", p.first, "LAST", p.last, "MAIL", p.mail(), "ROLE", p.role, "BOSS", p.boss,
+			"PLACE", fmt.Sprint(i+1), "STATUS", anyOf(values, "Active", "Away", "Invited"), "PRICE", fmt.Sprintf("$%d.50", values.IntN(900)),
 			"AGE", fmt.Sprintf("%d minutes ago", 2+values.IntN(50)), "DATE", fmt.Sprintf("Mar %d, 2024", 1+values.IntN(28)), "COUNT", fmt.Sprintf("%d orders", values.IntN(40)),
 		).Replace(strings.Replace(s.layout.item, "CONTROL", control, 1)))
 	}
-	page := strings.Replace(strings.Replace(s.layout.list, "=ID", "="+token(ids), 1), "ITEMS", items.String(), 1)
+	page := strings.Replace(strings.Replace(s.layout.list, "=ID", "="+madeUpID(ids), 1), "ITEMS", items.String(), 1)
 	for _, class := range []string{"~a", "~b", "~c", "~d", "~e"} {
-		page = strings.ReplaceAll(page, class, token(classes))
+		page = strings.ReplaceAll(page, class, madeUpID(classes))
 	}
 	for strings.Contains(page, "FRAMED") {
 		before, rest, _ := strings.Cut(page, "FRAMED")
@@ -131,23 +131,23 @@ func (s scene) html(it person) string {
 	return page
 }
 
-// change turns the scene that was recorded into the one that is replayed.
-type change struct {
+// sceneChange turns the scene that was recorded into the one that is replayed.
+type sceneChange struct {
 	name  string
 	apply func(s *scene, r *rand.Rand, bob person)
 }
 
 func stranger(r *rand.Rand) person {
 	return person{
-		first: pick(r, "Ann", "Cy", "Dee", "Eve", "Flo", "Gus", "Zoë"), last: pick(r, "Lee", "Smith", "Okafor", "Wu") + pick(r, "", "-Diaz", "-Roy", "-Kim", "-Ng"),
-		role: pick(r, "Admin", "Editor"), boss: pick(r, "Ida", "Bob", "Bob Smith"),
+		first: anyOf(r, "Ann", "Cy", "Dee", "Eve", "Flo", "Gus", "Zoë"), last: anyOf(r, "Lee", "Smith", "Okafor", "Wu") + anyOf(r, "", "-Diaz", "-Roy", "-Kim", "-Ng"),
+		role: anyOf(r, "Admin", "Editor"), boss: anyOf(r, "Ida", "Bob", "Bob Smith"),
 	}
 }
 
 // lookAlike has all of Bob's but his name, and has him for a boss or shares his.
 func lookAlike(r *rand.Rand, bob person) person {
 	p := bob
-	p.boss = pick(r, bob.boss, bob.name())
+	p.boss = anyOf(r, bob.boss, bob.name())
 	switch r.IntN(5) {
 	case 0:
 		p.first = "Bobby"
@@ -171,8 +171,8 @@ func (s *scene) add(r *rand.Rand, p person) {
 
 func (s *scene) indexOf(p person) int { return slices.Index(s.people, p) }
 
-func harmlessChanges() []change {
-	return []change{
+func harmlessChanges() []sceneChange {
+	return []sceneChange{
 		{"reordered", func(s *scene, r *rand.Rand, _ person) {
 			r.Shuffle(len(s.people), func(i, j int) { s.people[i], s.people[j] = s.people[j], s.people[i] })
 		}},
@@ -190,8 +190,8 @@ func harmlessChanges() []change {
 }
 
 // lossesOfBob leave nothing that may be clicked.
-func lossesOfBob() []change {
-	return []change{
+func lossesOfBob() []sceneChange {
+	return []sceneChange{
 		{"gone", func(s *scene, _ *rand.Rand, bob person) {
 			s.people = slices.Delete(s.people, s.indexOf(bob), s.indexOf(bob)+1)
 		}},

@@ -18,19 +18,19 @@ func TestIdentity(t *testing.T) {
 	tab := openHTML(t, "")
 	var harmless, survived, losses int
 	for seed := range uint64(*identitySeeds) {
-		for index, layout := range layouts() {
+		for index, layout := range peopleLayouts() {
 			r := rand.New(rand.NewPCG(seed, uint64(index)))
-			bob := person{first: "Bob", last: pick(r, "", "Smith"), role: "Admin", boss: "Ida"}
+			bob := person{first: "Bob", last: anyOf(r, "", "Smith"), role: "Admin", boss: "Ida"}
 			if strings.Contains(layout.item, "LAST") {
 				bob.last = "Smith"
 			}
-			recorded := scene{layout: layout, control: pick(r, controls()...), people: []person{bob}}
-			for range pick(r, 0, 1, 3) {
+			recorded := scene{layout: layout, control: anyOf(r, deleteControls()...), people: []person{bob}}
+			for range anyOf(r, 0, 1, 3) {
 				recorded.add(r, stranger(r))
 			}
 			target := recordClick(t, tab, recorded, bob)
 
-			replay := func(patience Millis, changes ...change) (hits, story string) {
+			replay := func(patience Millis, changes ...sceneChange) (hits, story string) {
 				s := recorded
 				s.people = slices.Clone(s.people)
 				story = fmt.Sprintf("seed %d, %s: %s, %v recorded among %d", seed, layout.family, layout.name, target, len(s.people))
@@ -38,7 +38,7 @@ func TestIdentity(t *testing.T) {
 					c.apply(&s, r, bob)
 					story += ", " + c.name
 				}
-				present(t, tab, s, bob)
+				showScene(t, tab, s, bob)
 				_, err := tab.Act(t.Context(), Action{Action: "click", Target: new(asTarget(t, target)), ActOptions: ActOptions{TimeoutMs: &patience}})
 				hits = evalJSON(t, tab, "hits")
 				if (err == nil) != (hits != "[]") {
@@ -47,7 +47,7 @@ func TestIdentity(t *testing.T) {
 				return hits, fmt.Sprintf("%s: %v\n%s", story, err, s.html(bob))
 			}
 			for range 3 {
-				hits, story := replay(2000, pick(r, harmlessChanges()...), pick(r, harmlessChanges()...), pick(r, harmlessChanges()...))
+				hits, story := replay(2000, anyOf(r, harmlessChanges()...), anyOf(r, harmlessChanges()...), anyOf(r, harmlessChanges()...))
 				switch harmless++; hits {
 				case fmt.Sprintf("[%q]", bob.name()):
 					survived++
@@ -59,7 +59,7 @@ func TestIdentity(t *testing.T) {
 			}
 			for _, loss := range lossesOfBob() {
 				losses++
-				if hits, story := replay(0, pick(r, harmlessChanges()[:10]...), loss); hits != "[]" {
+				if hits, story := replay(0, anyOf(r, harmlessChanges()[:10]...), loss); hits != "[]" {
 					t.Errorf("WRONG ACTION on %s: %s", hits, story)
 				}
 			}
@@ -73,8 +73,8 @@ func TestIdentity(t *testing.T) {
 
 func recordClick(t *testing.T, tab *Tab, s scene, bob person) *protocol.Durable {
 	t.Helper()
-	show(t, tab, s.html(bob))
-	ref := refTo(t, tab)
+	showBody(t, tab, s.html(bob))
+	ref := markedRef(t, tab)
 	ctx, log := WithRefLog(t.Context(), []string{ref})
 	if _, err := tab.Act(ctx, Action{Action: "click", Target: new(ParseTarget(ref))}); err != nil {
 		t.Fatalf("%v\n%s", err, s.html(bob))
@@ -86,15 +86,15 @@ func recordClick(t *testing.T, tab *Tab, s scene, bob person) *protocol.Durable 
 	return use.Target
 }
 
-// present shows a scene. A slow one has everyone but Bob at first.
-func present(t *testing.T, tab *Tab, s scene, bob person) {
+// showScene shows a scene. A slow one has everyone but Bob at first.
+func showScene(t *testing.T, tab *Tab, s scene, bob person) {
 	t.Helper()
 	whole := s.html(bob)
 	if !s.slow {
-		show(t, tab, whole)
+		showBody(t, tab, whole)
 		return
 	}
 	s.people = slices.DeleteFunc(slices.Clone(s.people), func(p person) bool { return p == bob })
-	show(t, tab, s.html(bob))
+	showBody(t, tab, s.html(bob))
 	evalJSON(t, tab, `window.late = setTimeout(() => document.body.setHTMLUnsafe(`+protocol.Quote(whole)+`), 100)`)
 }
