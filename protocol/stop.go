@@ -18,7 +18,7 @@ const (
 	// PredecessorWait is how long a supervisor that is ending may take to close its browser.
 	PredecessorWait = 30 * time.Second
 	// termWait is how long one that is told to end gets, before it is killed.
-	termWait = 5 * time.Second
+	termWait = 3 * time.Second
 )
 
 // Lock is the lock that a session's supervisor holds for as long as it lives.

@@ -35,6 +35,7 @@ type Hook func(t *Tab, s *cdp.Session, kind string)
 type Options struct {
 	State             *State // nil: a new one
 	Hooks             []Hook
+	Denial            func(url string) error // why the session keeps a URL from loading, or nil; it must not call the tab
 	Highlight         bool
 	IgnoreHTTPSErrors bool
 	DownloadDir       string        // where a launched browser saves downloads, each under its id

@@ -114,7 +114,7 @@ func (t *Tab) effects(ctx context.Context, a *activity, f *Frame, downloading bo
 		effects.Status = t.traffic.statuses[t.main.loader]
 	}
 	if n.errorPage && n.status == 0 {
-		return effects, navigationError(t.main.url, n.failure)
+		return effects, t.loadError(t.main.url, t.main.url, n.failure)
 	}
 	return effects, nil
 }

@@ -209,7 +209,7 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	case err != nil:
 		return Navigation{}, touched(t.abandon(err, n, url, awaited, limit))
 	case n.errorPage && n.status == 0, n.dropped && result.Download == nil && n.status != 204 && n.status != 205:
-		return Navigation{}, navigationError(url, n.failure)
+		return Navigation{}, t.loadError(url, result.URL, n.failure)
 	}
 	if o.Ready != nil {
 		if err := t.Expect(ctx, *o.Ready, time.Until(deadline)); err != nil {
@@ -277,6 +277,16 @@ func (t *Tab) endSpinningScript() {
 	if t.silence() > 2*probeInterval && !t.awaitsServer(t.session) {
 		t.session.Send(runtime.CommandTerminateExecution, nil)
 	}
+}
+
+// loadError explains a navigation to url that, after any redirects, failed at last.
+func (t *Tab) loadError(url, last, reason string) error {
+	if denial := t.browser.options.Denial; denial != nil && reason != errAborted {
+		if err := denial(last); err != nil {
+			return touched(err)
+		}
+	}
+	return navigationError(url, reason)
 }
 
 func navigationError(url, reason string) error {

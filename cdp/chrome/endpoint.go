@@ -83,7 +83,7 @@ func ParsePlaces(list, ownProfile string) (Places, error) {
 						strings.Join(slices.Sorted(maps.Keys(channels())), ", "),
 				}
 			}
-			places = append(places, place{name: Redact(address.String()), address: address})
+			places = append(places, place{name: strings.TrimPrefix(Redact(address.String()), "http://"), address: address})
 		}
 	}
 	return places, nil

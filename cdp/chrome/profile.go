@@ -27,9 +27,10 @@ func prepareProfile(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	// The password manager's dialogs swallow input.
+	// The password manager's dialogs swallow input. Without restore_on_startup, cookies that have no
+	// expiry go when the last tab closes.
 	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false},` +
-		`"autofill":{"profile_enabled":false,"credit_card_enabled":false}}`
+		`"autofill":{"profile_enabled":false,"credit_card_enabled":false},"session":{"restore_on_startup":1}}`
 	return os.WriteFile(path, []byte(preferences), 0o600)
 }
 

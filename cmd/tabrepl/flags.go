@@ -136,7 +136,9 @@ type endpoint string
 func (e *endpoint) Decode(ctx *kong.DecodeContext) error {
 	*e = "auto"
 	next := ctx.Scan.Peek()
-	if next.Type == kong.FlagValueToken || next.IsValue() && !slices.Contains(commandNames(grammar()), next.String()) {
+	// "chrome" is a command too, but one to which --connect means nothing.
+	isCommand := next.IsValue() && next.String() != "chrome" && slices.Contains(commandNames(grammar()), next.String())
+	if next.Type == kong.FlagValueToken || next.IsValue() && !isCommand {
 		*e = endpoint(ctx.Scan.Pop().String())
 	}
 	return nil

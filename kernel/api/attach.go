@@ -10,12 +10,8 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-const (
-	// consentWait is how long one call waits for a person to answer Chrome's dialog.
-	consentWait = 20 * time.Second
-	// leastCredential keeps a password such as "a" from being masked in every word of a page.
-	leastCredential = 6
-)
+// consentWait is how long one call waits for a person to answer Chrome's dialog.
+const consentWait = 20 * time.Second
 
 // attempt is an attach in progress. It outlives the call that began it: each new connection would
 // put another consent dialog on the user's screen.
@@ -43,11 +39,7 @@ func (s *Session) places(list string) (chrome.Places, error) {
 	if failure, ok := errors.AsType[*chrome.Error](err); ok {
 		return nil, protocol.Errorf(protocol.CodeInvalidArgument, "%s", failure.Problem).WithHint("%s", failure.Remedy)
 	}
-	for _, value := range places.Credentials() {
-		if len(value) >= leastCredential {
-			s.Secrets.Add("CONNECT", value)
-		}
-	}
+	s.maskCredentials(places)
 	return places, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -122,6 +123,7 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 		Highlight:         isOn(settings.Highlight),
 		IgnoreHTTPSErrors: isOn(settings.IgnoreHTTPSErrors),
 		Hooks:             s.hooks(),
+		Denial:            s.denial,
 		DownloadDir:       s.Files("downloads"),
 	}
 	b := &running{settings: settings}
@@ -144,14 +146,24 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 	return b, err
 }
 
-// guardFiles holds what file: pages load to the fence of the last cell that went to one.
+// guardFiles holds what file: pages load to the fence, once a cell has gone to one.
 func (s *Session) guardFiles() {
-	if b, cell := s.RunningBrowser(), s.browsers.files.Load(); b != nil && cell != nil {
-		b.GuardFiles(func(address string) bool {
-			u, err := tabs.ResolveURL(address, "")
-			return err == nil && cell.checkFileURL(u) == nil
-		})
+	if b := s.RunningBrowser(); b != nil && s.browsers.files.Load() != nil {
+		b.GuardFiles()
 	}
+}
+
+// denial is why a page may not load an address, or nil.
+func (s *Session) denial(address string) error {
+	cell := s.browsers.files.Load()
+	if cell == nil || !strings.HasPrefix(address, "file:") {
+		return s.Hosts().Check(address)
+	}
+	u, err := tabs.ResolveURL(address, "")
+	if err != nil {
+		return err
+	}
+	return cell.checkFileURL(u)
 }
 
 // BrowserStatus says which browser the session has. It asks no browser.

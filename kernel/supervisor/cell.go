@@ -41,9 +41,7 @@ type cell struct {
 
 // run waits for the cell's turn, and sees it to its end.
 func (s *supervisor) run(ctx context.Context, client *client, request *protocol.Cell) protocol.Result {
-	for name, value := range request.Secrets {
-		s.session.Secrets.Add(name, value)
-	}
+	s.session.LearnSecrets(request)
 	timeout, err := timeoutOf(request)
 	if err != nil {
 		return protocol.Result{Error: protocol.AsError(err)}

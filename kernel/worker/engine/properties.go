@@ -206,7 +206,9 @@ func Put(o *sobek.Object, name string, value sobek.Value) {
 func Reserve(o *sobek.Object, n int) { base(o).propNames = make([]unistring.String, 0, n) }
 
 // HasProperties reports whether o, which is not Foreign, has any property yet.
-func HasProperties(o *sobek.Object) bool { return len(base(o).propNames) > 0 || base(o).symValues != nil }
+func HasProperties(o *sobek.Object) bool {
+	return len(base(o).propNames) > 0 || base(o).symValues != nil
+}
 
 // Extensible reports whether properties can be added to o, which is not Foreign.
 func Extensible(o *sobek.Object) bool { return base(o).extensible }

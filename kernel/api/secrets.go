@@ -1,0 +1,54 @@
+package api
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tabrepl/tabrepl/cdp/chrome"
+	"github.com/tabrepl/tabrepl/protocol"
+)
+
+// leastCredential keeps a password such as "a" from being masked in every word of a page.
+const leastCredential = 6
+
+var urlInCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\b(?:ws|http)s?://[^\\s'\"`]+") })
+
+// LearnSecrets masks a cell's secrets from now on. An endpoint with credentials that its code passes
+// to browser.connect becomes one of them, before the journal sees that code.
+func (s *Session) LearnSecrets(cell *protocol.Cell) {
+	for name, value := range cell.Secrets {
+		s.Secrets.Add(name, value)
+	}
+	if !strings.Contains(cell.Code, "browser.connect(") {
+		return
+	}
+	for _, address := range urlInCode().FindAllString(cell.Code, -1) {
+		places, _ := chrome.ParsePlaces(address, "")
+		credentials := s.maskCredentials(places)
+		if len(credentials) == 0 {
+			continue
+		}
+		if cell.Secrets == nil {
+			cell.Secrets = map[string]string{}
+		}
+		for _, value := range append([]string{address}, credentials...) {
+			name := "CONNECT"
+			for n := 2; cell.Secrets[name] != ""; n++ {
+				name = "CONNECT_" + strconv.Itoa(n)
+			}
+			cell.Secrets[name] = value
+		}
+	}
+}
+
+func (s *Session) maskCredentials(places chrome.Places) (masked []string) {
+	for _, value := range places.Credentials() {
+		if len(value) >= leastCredential {
+			s.Secrets.Add("CONNECT", value)
+			masked = append(masked, value)
+		}
+	}
+	return masked
+}
