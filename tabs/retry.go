@@ -34,7 +34,7 @@ func isNotYet(err error) bool {
 }
 
 // retry runs attempt until it gives anything but notYet or ErrDocumentGone, or the time is up. It
-// makes one try at least, and the next when the page changes. waited is 0 on the first.
+// makes two tries at least, and each further one when the page changes. waited is 0 on the first.
 func (t *Tab) retry(ctx context.Context, limit time.Duration, attempt func(waited time.Duration) error) error {
 	start, waited := time.Now(), time.Duration(0)
 	for {
@@ -48,7 +48,7 @@ func (t *Tab) retry(ctx context.Context, limit time.Duration, attempt func(waite
 		if !again {
 			return err
 		}
-		if time.Since(start) >= limit {
+		if waited > 0 && time.Since(start) >= limit {
 			return explain()
 		}
 		if waited > 0 {

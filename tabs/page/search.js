@@ -61,7 +61,7 @@ export function rankOf(element) {
  */
 export function mayHideMatches(query) {
   return query.roots.some((root) => {
-    const all = root.querySelectorAll(`:defined:not(${commonTags})`);
+    const all = root.querySelectorAll(`:not(${commonTags})`);
     return [...all].some((element) => element.localName.includes('-') && !shadowOf(element));
   });
 }

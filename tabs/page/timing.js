@@ -2,8 +2,8 @@
 
 import { rootsIn } from '../../observe/page/tree.js';
 
-/** Frames may never come in a hidden document. */
-const frameLimit = 50;
+/** Frames may never come in a hidden document, or in an iframe that is out of view. */
+const frameLimit = () => (window === top && !document.hidden ? 500 : 100);
 const watchLimit = 1000;
 const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle'];
 
@@ -31,7 +31,7 @@ export function nextFrame() {
   if (isScriptless()) return;
   return new Promise((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, frameLimit);
+    setTimeout(resolve, frameLimit());
   });
 }
 
