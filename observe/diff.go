@@ -25,8 +25,14 @@ func Diff(before, after *Document) string {
 		out = append(out, after.header())
 	}
 	lastPlace := ""
-	for _, change := range changes(texts(before.Lines), texts(after.Lines)) {
+	all := changes(texts(before.Lines), texts(after.Lines))
+	for _, change := range all {
 		removed, added := before.Lines[change.Start:change.End], after.Lines[change.ReplStart:change.ReplEnd]
+		// What is pushed or scrolled over the edge is not gone from the page, for all we know.
+		if len(out)+len(all) > 1 && len(added) == 0 && (removed[0].Edge || removed[len(removed)-1].Edge) {
+			out = append(out, Note("%s no longer in view", counted(float64(len(removed)), "line")))
+			continue
+		}
 		lines, placed := describeChange(texts(removed), texts(added))
 		if place := placeOf(slices.Concat(added, removed)[0]); !placed && place != lastPlace && place != "" {
 			out, lastPlace = append(out, "@ "+place), place

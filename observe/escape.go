@@ -93,7 +93,7 @@ func insertBackslashes(text string, offsets []int) string {
 func opensLikeOurs(text string) bool {
 	text = strings.TrimLeftFunc(text[:min(len(text), 64)], func(r rune) bool { return r == ' ' || isInvisible(r) })
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || isInvisible(r) })
-	return len(rest) < len(text) && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, ` "`))
+	return len(rest) < len(text) && (strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "://") || strings.HasPrefix(rest, ` "`))
 }
 
 // isNumberAlone reports whether text starts with digits that end a word.

@@ -113,7 +113,8 @@ func match(old, fresh Nodes) (matches map[*Node]*Node, unmatched Nodes) {
 	}
 	for _, n := range waiting {
 		if i := slices.IndexFunc(unmatched, func(was *Node) bool { return sharePlace(was, n) }); i >= 0 {
-			matches[n], unmatched = unmatched[i], slices.Delete(unmatched, i, i+1)
+			matches[n] = unmatched[i]
+			unmatched = slices.Delete(unmatched, i, i+1)
 		}
 	}
 	return matches, unmatched

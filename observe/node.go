@@ -3,6 +3,7 @@ package observe
 import (
 	"errors"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type Capture struct {
 	Extent *Extent `json:"extent"`
 	// View is the part of the document that is in the viewport, for a reading.
 	View Band `json:"view"`
+	// Huge is set for a document that is too large for the debugger to search.
+	Huge bool `json:"huge"`
 	// Omitted says what the capture left out to stay within its bounds.
 	Omitted []string `json:"omitted"`
 	Nodes   Nodes    `json:"events"`
@@ -155,7 +158,9 @@ func (nodes *Nodes) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 			if err := json.UnmarshalDecode(in, node); err != nil {
 				return err
 			}
-			node.sanitize()
+			node.rewrite(Sanitize)
+			node.Tag = Sanitize(node.Tag)
+			maps.DeleteFunc(node.Attrs, func(name, _ string) bool { return !isPlainName(name) })
 			parent.Children, open = append(parent.Children, node), append(open, node)
 			continue
 		}
@@ -176,24 +181,29 @@ func (nodes *Nodes) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	return err
 }
 
-func (n *Node) sanitize() {
-	for _, field := range []*string{&n.Name, n.Value, &n.Placeholder, &n.Item, &n.URL, &n.Tag} {
-		if field != nil {
-			*field = Sanitize(*field)
+// rewrite changes each text of the node that comes from the page.
+func (n *Node) rewrite(change func(string) string) {
+	for _, field := range [...]*string{&n.Text, &n.Name, n.Value, &n.Placeholder, &n.Item, &n.URL} {
+		if field != nil && *field != "" {
+			*field = change(*field)
 		}
 	}
 	for i := range n.Hint {
-		n.Hint[i] = Sanitize(n.Hint[i])
+		n.Hint[i] = change(n.Hint[i])
 	}
 	for i := range n.Options {
-		n.Options[i].Label = Sanitize(n.Options[i].Label)
+		n.Options[i].Label = change(n.Options[i].Label)
 	}
 	for name, value := range n.Attrs {
-		if isPlainName(name) {
-			n.Attrs[name] = Sanitize(value)
-		} else {
-			delete(n.Attrs, name)
-		}
+		n.Attrs[name] = change(value)
+	}
+}
+
+// Rewrite changes each text that comes from the page.
+func (c *Capture) Rewrite(change func(string) string) {
+	c.Title, c.URL = change(c.Title), change(c.URL)
+	for n := range c.Nodes.All() {
+		n.rewrite(change)
 	}
 }
 

@@ -26,18 +26,28 @@ type Line struct {
 	Indent  int
 	Region  string // the innermost, as "form e4"
 	Heading string // the latest in that region
+	// Edge is set on a line next to what is scrolled out of sight.
+	Edge bool
 }
 
 // Render writes a capture as text. See docs/observing.md for the format.
 func Render(c *Capture) *Document {
 	dropRepeatedLabels(c.Nodes)
 	w := &writer{}
-	w.nodes(c.Nodes)
+	w.nodes(joinLinkItems(c.Nodes))
 	w.endLine()
 	return newDocument(c, w.lines)
 }
 
+func markEdges(lines []Line, extent *Extent) {
+	if len(lines) > 0 && extent != nil {
+		lines[0].Edge = lines[0].Edge || extent.Above > 0
+		lines[len(lines)-1].Edge = lines[len(lines)-1].Edge || extent.Below > 0
+	}
+}
+
 func newDocument(c *Capture, lines []Line) *Document {
+	markEdges(lines, c.Extent)
 	for _, omitted := range c.Omissions() {
 		lines = append(lines, Line{Text: Note("%s", omitted)})
 	}
@@ -190,7 +200,10 @@ func startsLikeStructure(text string) bool {
 
 func (w *writer) endLine() {
 	if w.oneLine {
-		w.gap = beside
+		w.space()
+		if w.inCell {
+			w.gap = beside
+		}
 		return
 	}
 	w.flushProse()
@@ -279,6 +292,7 @@ func (w *writer) region(n *Node, name string) {
 	w.nodes(n.Children)
 	w.endLine()
 	w.at = outer
+	markEdges(w.lines[first:], n.Extent)
 	if len(w.lines) > first {
 		w.lines[first-1].Text += ":"
 	}

@@ -160,6 +160,29 @@ func dropRepeatedLabels(nodes Nodes) {
 	}
 }
 
+// joinLinkItems returns the nodes with each run of list items that are bare links as one item, as a menu reads.
+func joinLinkItems(nodes Nodes) (joined Nodes) {
+	isBlank := func(n *Node) bool { return n.Kind == kindText && !hasContent(n) }
+	var run *Node
+	for _, n := range nodes {
+		content := n.Children
+		if n.Kind == kindItem {
+			content = slices.DeleteFunc(slices.Clone(content), isBlank)
+		}
+		switch isLink := n.Kind == kindItem && n.Level == 0 && n.ID == 0 && len(content) == 1 && content[0].Role == "link"; {
+		case isLink && run != nil:
+			run.Children = append(run.Children, textNode(" "), content[0])
+		case isLink:
+			n.Children, run = content, n
+			joined = append(joined, n)
+		case run == nil || !isBlank(n):
+			n.Children, run = joinLinkItems(n.Children), nil
+			joined = append(joined, n)
+		}
+	}
+	return joined
+}
+
 // trimLabel removes the label if it is all of the first or last line of a text node.
 func trimLabel(n *Node, label string, last bool) bool {
 	text := strings.TrimSpace(n.Text)

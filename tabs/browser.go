@@ -40,6 +40,8 @@ type Options struct {
 	IgnoreHTTPSErrors bool
 	DownloadDir       string        // where a launched browser saves downloads, each under its id
 	MinPatience       time.Duration // for slow machines: the least time that a silent tab is given
+	// Mask hides secrets in page text before it is escaped or cut, after which they could not be recognised.
+	Mask func(string) string
 }
 
 // LaunchOptions say how to start a browser of our own.

@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -78,48 +79,70 @@ func (d *Document) capture(ctx context.Context, request captureRequest, first bo
 	if frame == nil {
 		return nil, ErrDocumentGone
 	}
-	huge, err := d.isHuge(ctx)
+	children := frame.Children()
+	d.markFrames(ctx, children)
+	c, err := d.captureOwn(ctx, request, first)
 	if err != nil {
 		return nil, err
 	}
-	ctx = WithPatience(ctx, ownWorkPatience)
-	children := frame.Children()
-	d.markFrames(ctx, children)
-	if !huge {
-		if err := d.prepare(ctx, first, !request.markup); err != nil {
-			return nil, err
-		}
-	}
-	function := "capture"
-	if request.markup {
-		function = "captureMarkup"
-	}
-	c := &observe.Capture{}
-	if err := d.callBrief(ctx, function, c, request); err != nil {
-		return nil, err
-	}
-	if huge {
+	if c.Huge {
 		c.Omitted = append(c.Omitted, "the page is too large to search for closed shadow roots and for elements that only listen for clicks")
+	}
+	if mask := d.tab.browser.options.Mask; mask != nil {
+		c.Rewrite(mask)
 	}
 	c.Bind(func(id int) string { return d.tab.refs().ref(d, id) })
 	return c, d.captureFrames(ctx, c, children, request)
 }
 
-// prepare hands the page what only the debugger can see. The two searches overlap.
-func (d *Document) prepare(ctx context.Context, roots, listeners bool) error {
-	var rootsErr, listenersErr error
-	var group sync.WaitGroup
-	if roots {
-		group.Go(func() { rootsErr = d.adoptRootsOfSession(ctx) })
+// captureOwn surveys the document and then captures it. While surveys find nothing new, it does
+// both in one round trip, and captures again only if this one did find something.
+func (d *Document) captureOwn(ctx context.Context, request captureRequest, first bool) (*observe.Capture, error) {
+	function := "capture"
+	if request.markup {
+		function = "captureMarkup"
 	}
-	if listeners {
-		listenersErr = d.findListeners(ctx)
+	steady := d.survey.steady.Load()
+	if !steady {
+		huge, err := d.isHuge(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if c := new(observe.Capture); huge {
+			return c, d.Call(ctx, function, c, request)
+		}
+	}
+	var early observe.Capture
+	var failures [3]error
+	found := d.survey.finds.Load()
+	patient, cancel := context.WithCancelCause(WithPatience(ctx, ownWorkPatience))
+	defer cancel(nil)
+	idle := ping(d.session)
+	var group sync.WaitGroup
+	if first {
+		group.Go(func() { failures[0] = d.adoptRootsOfSession(patient) })
+	}
+	if !request.markup {
+		group.Go(func() { failures[1] = d.findListeners(patient) })
+	}
+	if steady {
+		group.Go(func() { failures[2] = d.callBrief(patient, function, &early, request) })
+	}
+	// Our own work may keep the page busy for long: only a page that was busy before it is unresponsive.
+	if err := d.tab.await(ctx, idle, nil); err != nil {
+		cancel(err)
 	}
 	group.Wait()
-	if rootsErr != nil {
-		return rootsErr
+	if err := cmp.Or(context.Cause(patient), cmp.Or(failures[:]...)); err != nil {
+		return nil, err
 	}
-	return listenersErr
+	quiet := d.survey.finds.Load() == found
+	d.survey.steady.Store(quiet && !early.Huge)
+	if steady && quiet {
+		return &early, nil
+	}
+	c := new(observe.Capture)
+	return c, d.callBrief(patient, function, c, request)
 }
 
 func (d *Document) captureFrames(ctx context.Context, c *observe.Capture, children []*Frame, request captureRequest) error {

@@ -89,7 +89,9 @@ func (s *scriptCase) parse(literal string, into any) error {
 
 type scriptEnv struct{ schema.Env }
 
-func (scriptEnv) Path(path string) (string, error) { return filepath.Abs(filepath.Join("testdata", path)) }
+func (scriptEnv) Path(path string) (string, error) {
+	return filepath.Abs(filepath.Join("testdata", path))
+}
 
 func (s *scriptCase) step(line string, fails bool) (any, error) {
 	ctx, limit := s.Context(), Millis(patient.Milliseconds())

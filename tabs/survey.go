@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -31,6 +32,9 @@ type survey struct {
 	frames    map[proto.FrameID]bool
 	// unseen is how many more nodes the debugger counted than we did, once we had every closed root.
 	unseen int
+
+	finds  atomic.Int64 // how often something was handed over
+	steady atomic.Bool  // the last survey found nothing new
 }
 
 // handle returns the document node in the page's own world. It needs the survey locked.
@@ -149,6 +153,7 @@ func (d *Document) handOver(ctx context.Context, nodes []proto.BackendNodeID, fu
 		return nil
 	}
 	const group = "tabrepl-survey"
+	defer d.survey.finds.Add(1)
 	sent := make([]*cdp.Pending, len(nodes))
 	for i, id := range nodes {
 		sent[i] = cdp.Send(d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: d.id, ObjectGroup: group + d.uniqueID})

@@ -123,6 +123,7 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 		Highlight:         isOn(settings.Highlight),
 		IgnoreHTTPSErrors: isOn(settings.IgnoreHTTPSErrors),
 		Hooks:             s.hooks(),
+		Mask:              s.Secrets.Text,
 		Denial:            s.denial,
 		DownloadDir:       s.Files("downloads"),
 	}

@@ -57,7 +57,7 @@ function holds(report, element, name, items) {
   const reported = report.item.deref();
   const item = reported && contains(reported, element) ? reported : items.around(element)?.element;
   if (!item) return false;
-  const pieces = items.piecesOf(item);
+  const pieces = items.piecesOf(item, report.key.length);
   // The element's own text is its name, which was compared above.
   const isOwn = (/** @type {number} */ i) => item !== element && pieces[i] && contains(element, pieces[i].node);
   return report.key.every((text, i) => pieces[i]?.text === text || isOwn(i));
@@ -69,7 +69,7 @@ function holds(report, element, name, items) {
  */
 function isNamedByLiveText(element) {
   const role = roleOf(element);
-  if (role === 'row' || role === 'listitem') return new Items().piecesOf(element).length > 0;
+  if (role === 'row' || role === 'listitem') return new Items().piecesOf(element, 1).length > 0;
   return role === '' && /auto|scroll/.test(getComputedStyle(element).overflow);
 }
 

@@ -21,7 +21,7 @@ const letter = /\p{L}/u;
 
 /** Finds items. It caches, so use one only while the page cannot change: within one synchronous pass. */
 export class Items {
-  /** @type {Map<Element, Piece[]>} */
+  /** @type {Map<Element, {pieces: Piece[], wanted: number}>} */
   #pieces = new Map();
   /** @type {Map<Element, Item | null>} */
   #nearest = new Map();
@@ -40,23 +40,25 @@ export class Items {
 
   /**
    * @param {Element} item
+   * @param {number} [wanted] how many are enough
    * @returns {Piece[]} its first texts, leaving out buttons and fields, whose text says nothing of which item it is
    */
-  piecesOf(item) {
-    let pieces = this.#pieces.get(item);
-    if (pieces) return pieces;
-    pieces = [];
-    const pending = childrenOf(item).reverse();
-    for (let visits = 0; pending.length && pieces.length < maxPieces && visits < maxVisits; visits++) {
+  piecesOf(item, wanted = maxPieces) {
+    const known = this.#pieces.get(item);
+    if (known && known.wanted >= wanted) return known.pieces;
+    const pieces = [];
+    const pending = childrenOf(item, maxVisits).reverse();
+    for (let visits = 0; pending.length && pieces.length < wanted && visits < maxVisits; visits++) {
       const node = pending.pop();
       if (node instanceof Text) {
         const text = tidy(node.data.slice(0, maxPieceLength));
         if (text) pieces.push({ node, text });
       } else if (node instanceof Element && !isMute(node)) {
-        pending.push(...childrenOf(node).slice(0, maxVisits).reverse());
+        const children = childrenOf(node, maxVisits);
+        for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
       }
     }
-    this.#pieces.set(item, pieces);
+    this.#pieces.set(item, { pieces, wanted });
     return pieces;
   }
 

@@ -1,7 +1,7 @@
 // Accessible names (https://www.w3.org/TR/accname-1.2/), following Chrome where it departs from the standard.
 
 import { controlRoles, roleOf, words } from './roles.js';
-import { isPassword, shownValue } from './states.js';
+import { hasAria, isPassword, shownValue } from './states.js';
 import { childrenOf, referencedBy } from './tree.js';
 import { isInline, opaqueTags, shownChildren, textOf, tidy } from './visible.js';
 
@@ -43,6 +43,9 @@ const ligatureFont = /material (icons|symbols)/i;
  * @returns {string} its accessible name, without icon-font characters
  */
 export function nameOf(element, role = roleOf(element)) {
+  const only = role === 'link' && element.localName === 'a' && element.firstChild;
+  const plain = only instanceof Text && !only.nextSibling && !hasAria(element) && clean(only.data);
+  if (plain) return plain;
   // Generated content is costly to ask for, and on a link that has text it is decoration.
   const generated = role !== 'link' || !element.textContent?.trim();
   const naming = { subject: element, referenced: false, hidden: false, generated };

@@ -77,7 +77,9 @@ export function shownValue(element, role) {
  */
 export function isDisabled(element) {
   if (element.matches(':disabled')) return true;
-  return closest(element, (above) => above.hasAttribute('aria-disabled'))?.getAttribute('aria-disabled') === 'true';
+  const inPlainTree = !element.assignedSlot && element.getRootNode() === document;
+  const marked = inPlainTree ? element.closest('[aria-disabled]') : closest(element, (e) => e.hasAttribute('aria-disabled'));
+  return marked?.getAttribute('aria-disabled') === 'true';
 }
 
 /**
@@ -120,6 +122,10 @@ export function statesOf(element, role) {
   /** @type {States} */
   const states = {};
   const field = /** @type {HTMLInputElement & HTMLOptionElement} */ (element);
+  if (isDisabled(element)) states.disabled = true;
+  if (element === focusedElement() && element !== document.body) states.focused = true;
+  // Most of a page's controls are links with nothing more to say.
+  if (element.localName === 'a' && role === 'link' && !hasAria(element)) return states;
   const checked = checkedState(element, role);
   if (checked !== undefined) states.checked = checked;
   const pressed = tristate(element, 'aria-pressed');
@@ -133,14 +139,17 @@ export function statesOf(element, role) {
     const order = element.getAttribute('aria-sort') ?? '';
     states.sorted = order === 'ascending' || order === 'descending' ? order : 'other';
   }
-  if (isDisabled(element)) states.disabled = true;
   if (field.readOnly === true || isOn(element, 'aria-readonly')) states.readonly = true;
   if (field.required === true || isOn(element, 'aria-required')) states.required = true;
   if (isOn(element, 'aria-invalid') || isRefused(field)) states.invalid = true;
   if (isOn(element, 'aria-busy')) states.busy = true;
-  if (element !== document.body && element === focusedElement()) states.focused = true;
   if (isOn(element, 'aria-haspopup') && role !== 'combobox') states.haspopup = true;
   return states;
+}
+
+/** @param {Element} element */
+export function hasAria(element) {
+  return element.getAttributeNames().some((name) => name.startsWith('aria-'));
 }
 
 /**

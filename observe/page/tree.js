@@ -31,8 +31,7 @@ export const hasMetShadow = () => metShadow;
  */
 export function parentOf(node) {
   const parent = node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return null;
+  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null;
   const root = shadowOf(parent);
   if (!root) return parent;
   // assignedSlot is null under a closed root.
@@ -42,16 +41,17 @@ export function parentOf(node) {
 
 /**
  * @param {Node} node
+ * @param {number} [limit] how many are enough
  * @returns {Node[]} its children in the flat tree
  */
-export function childrenOf(node) {
+export function childrenOf(node, limit = Infinity) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
     if (assigned.length) return assigned;
   }
   const children = [];
   const holder = (node instanceof Element && shadowOf(node)) || node;
-  for (let child = holder.firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = holder.firstChild; child && children.length < limit; child = child.nextSibling) children.push(child);
   return children;
 }
 

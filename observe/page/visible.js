@@ -12,6 +12,7 @@ export const opaqueTags = words(`script style noscript template head title desc 
  * @param {string} text
  */
 export function tidy(text) {
+  if (!/[^!-~ ]|^ | $| {2}/.test(text)) return text;
   return text
     .replace(/[\u200b\u00ad]/g, '')
     .replace(/\s+/g, ' ')

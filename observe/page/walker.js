@@ -1,10 +1,10 @@
 // The one pass over the rendered page that both kinds of capture share. It decides what can be seen, and keeps the
 // work within bounds; a subclass decides what to say of each element.
 
-import { pathsToFixed } from './census.js';
+import { isHuge, pathsToFixed } from './census.js';
 import { drawsLigatures } from './names.js';
 import { words } from './roles.js';
-import { childrenOf, shadowOf } from './tree.js';
+import { shadowOf } from './tree.js';
 import { isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js';
 
 const maxElements = 300_000;
@@ -38,6 +38,9 @@ const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
  * @property {boolean} visible by the visibility property
  * @property {boolean} faded by an opacity of 0
  * @property {boolean} scrolls a person can scroll it
+ * @property {boolean} inScroller it, or an ancestor, can be scrolled
+ * @property {boolean | undefined} legible its own text is drawn as text; looked up when first needed
+ * @property {boolean | undefined} preserves its own white space; looked up when first needed
  * @property {boolean} pinned it is fixed or sticky
  */
 
@@ -63,8 +66,8 @@ export class Walker {
   /** @param {Element} root */
   run(root) {
     const clip = this.view ?? everywhere;
-    const flags = { inline: false, inView: true, visible: true, faded: false, scrolls: false, pinned: false };
-    this.visit(root, { depth: 0, display: '', box: null, clip, absoluteClip: clip, straddles: !!this.view, ...flags });
+    const page = { depth: 0, box: null, clip, absoluteClip: clip, inView: true, straddles: !!this.view };
+    this.visit(root, placeIn({ ...page, faded: false, inScroller: false }, 'block', false));
   }
 
   /**
@@ -72,7 +75,7 @@ export class Walker {
    */
   encode(facts) {
     const { events, omitted } = this;
-    return { url: location.href, title: document.title, ...facts, omitted: [...omitted], events };
+    return { url: location.href, title: document.title, huge: isHuge(), ...facts, omitted: [...omitted], events };
   }
 
   /**
@@ -125,9 +128,9 @@ export class Walker {
   children(element, style, place) {
     const tag = element.localName;
     if (opaqueTags.has(tag) || (!place.inline && style.contentVisibility === 'hidden')) return;
-    if (tag === 'slot' || tag === 'details') {
-      const children = tag === 'slot' ? childrenOf(element) : shownChildren(element, style);
-      for (const child of children) if (!this.#stopped) this.#child(child, element, style, place);
+    const listed = tag === 'slot' || tag === 'details' ? shownChildren(element, style) : place.inScroller && pooledRows(element);
+    if (listed) {
+      for (const child of listed) if (!this.#stopped) this.#child(child, element, style, place);
       return;
     }
     let seen = 0;
@@ -162,12 +165,14 @@ export class Walker {
     const length = node.length;
     let text = length > maxTextNode ? node.substringData(0, maxTextNode) : node.data;
     if (/\S/.test(text)) {
-      if (style.fontSize === '0px' || (length < 40 && drawsLigatures(parent, style))) return;
+      place.legible ??= style.fontSize !== '0px' && !drawsLigatures(parent, style);
+      if (!place.legible) return;
       if (place.straddles && !touches(textBox(node), place.clip)) return;
       if (place.straddles && length > 1000) text = partInView(node, place.clip);
       if (text.length >= maxTextNode) this.omitted.add(`a text of ${length} characters is cut after ${maxTextNode}`);
     }
-    const preserved = /\n|\t| {2}/.test(text) && style.getPropertyValue('white-space-collapse') !== 'collapse';
+    if (/\n|\t| {2}/.test(text)) place.preserves ??= style.getPropertyValue('white-space-collapse') !== 'collapse';
+    const preserved = place.preserves === true;
     if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return;
     this.text(text, preserved, place);
     this.#characters += text.length;
@@ -190,7 +195,7 @@ export class Walker {
     const display = style.display;
     if (display === 'none') return null;
     const inline = isInline(display);
-    const place = { ...outer, depth: outer.depth + 1, display, inline, visible: true, scrolls: false, pinned: false };
+    const place = placeIn(outer, display, inline);
     if (!inline) {
       if (!this.#placeBox(element, style, place)) return null;
     } else if (outer.straddles && display !== 'contents') {
@@ -259,6 +264,7 @@ export class Walker {
     const overflowsX = x !== 'visible' && element.scrollWidth > element.clientWidth + 4;
     const overflowsY = y !== 'visible' && element.scrollHeight > element.clientHeight + 4;
     place.scrolls = (overflowsX && /auto|scroll/.test(x)) || (overflowsY && /auto|scroll/.test(y));
+    place.inScroller ||= place.scrolls;
     if (!this.view || !(overflowsX || overflowsY)) return;
     place.clip = intersection(place.clip, box);
     place.straddles = true;
@@ -283,6 +289,35 @@ export class Walker {
     const fades = /opacity|all/.test(style.transitionProperty) && Number.parseFloat(style.transitionDuration) > 0;
     return fades && /static|relative/.test(style.position) && element.getBoundingClientRect().top > innerHeight;
   }
+}
+
+/**
+ * Spelt out, because the engine builds this faster than a spread, and there is one for each element.
+ * @param {Pick<Place, 'depth' | 'box' | 'clip' | 'absoluteClip' | 'inView' | 'straddles' | 'faded' | 'inScroller'>} outer
+ * @param {string} display
+ * @param {boolean} inline
+ * @returns {Place}
+ */
+function placeIn({ depth, box, clip, absoluteClip, inView, straddles, faded, inScroller }, display, inline) {
+  // biome-ignore format: one field a line would say no more
+  return {
+    depth: depth + 1, display, inline, box, clip, absoluteClip, inView, straddles, faded, inScroller,
+    visible: true, scrolls: false, pinned: false, legible: undefined, preserves: undefined,
+  };
+}
+
+/**
+ * A virtualised list moves a pool of rows about, so their order in the document is not the order on the screen.
+ * @param {Element} list
+ * @returns {Element[] | null} its rows from top to bottom, if it is such a list
+ */
+function pooledRows(list) {
+  const [first, last] = [list.firstElementChild, list.lastElementChild];
+  if (!first || !last || first.nextElementSibling === last || first === last || first.localName !== last.localName) return null;
+  if (getComputedStyle(first).position !== 'absolute' || getComputedStyle(last).position !== 'absolute') return null;
+  if (shadowOf(list) || [...list.childNodes].some((child) => child instanceof Text && child.data.trim())) return null;
+  const rows = [...list.children].map((row) => ({ row, top: Math.round(row.getBoundingClientRect().top) }));
+  return rows.sort((a, b) => a.top - b.top).map(({ row }) => row);
 }
 
 /**
