@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/network"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/tabrepl/tabrepl/cdp"
 )
@@ -68,6 +69,15 @@ func NetworkBuffers() network.EnableParams {
 		// The network process keeps the bodies too, so that they outlast their page.
 		EnableDurableMessages: new(true),
 	}
+}
+
+// Origin returns the origin of an http or https URL, or "".
+func Origin(url string) string {
+	u, err := whatwg.Parse(url)
+	if err != nil || u.Scheme() != "http" && u.Scheme() != "https" {
+		return ""
+	}
+	return u.Scheme() + "://" + u.Host()
 }
 
 // Clip shortens text to a number of characters, and marks the cut.

@@ -44,6 +44,7 @@ type commandLine struct {
 	Doctor       doctorCommand       `cmd:"" help:"Check each link from here to a page, and name the remedy for a broken one."`
 	Chrome       chromeCommand       `cmd:"" help:"Start your own Chrome, on a profile for signing in by hand. A bare --connect finds it."`
 	Install      installCommand      `cmd:"" help:"Download Chrome for Testing, for sessions to launch."`
+	Heap         heapCommand         `cmd:"" help:"Read heap snapshots. Needs no browser."`
 }
 
 // command returns the process's exit code.

@@ -12,18 +12,24 @@ import (
 	"github.com/tabrepl/tabrepl/protocol/schema"
 	"github.com/tabrepl/tabrepl/tabs"
 	"github.com/tabrepl/tabrepl/tabs/console"
+	"github.com/tabrepl/tabrepl/tabs/download"
+	"github.com/tabrepl/tabrepl/tabs/emulation"
 	"github.com/tabrepl/tabrepl/tabs/network"
 	"github.com/tabrepl/tabrepl/tabs/storage"
 )
 
 // devtoolsMethods is what a developer would open DevTools for.
 func devtoolsMethods() []method {
-	return slices.Concat(consoleMethods(), networkMethods())
+	return slices.Concat(consoleMethods(), networkMethods(), downloadMethods(), emulationMethods(), heapMethods(), performanceMethods())
 }
 
 // hooks are what listens to every tab from its first script.
 func (s *Session) hooks() []tabs.Hook {
-	return []tabs.Hook{console.Hook, network.Hook, storage.Hook}
+	return []tabs.Hook{console.Hook, network.Hook, storage.Hook, emulation.Hook, download.Hook(s.keepDownload)}
+}
+
+type pathOption struct {
+	Path schema.Path `json:"path,omitzero" doc:"default: a new file of the session's"`
 }
 
 // SavedFile is a file that a method wrote.

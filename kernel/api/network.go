@@ -170,8 +170,8 @@ func blockRequests(ctx context.Context, c *Call, t *tabs.Tab, patterns schema.Li
 }
 
 type harOptions struct {
-	Path   schema.Path `json:"path,omitzero" doc:"default: a new file of the session's"`
-	Bodies *bool       `json:"bodies,omitzero" doc:"default true"`
+	pathOption
+	Bodies *bool `json:"bodies,omitzero" doc:"default true"`
 	revealOption
 	network.ListOptions
 }

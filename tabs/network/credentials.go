@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/fetch"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/tabrepl/tabrepl/cdp"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -27,31 +26,23 @@ func newAudience(t *tabs.Tab, given []string) (audience, error) {
 		if err != nil {
 			return nil, err
 		}
-		origin := originOf(u.Href(true))
+		origin := tabs.Origin(u.Href(true))
 		if origin == "" {
 			return nil, protocol.Errorf(protocol.CodeInvalidArgument, "%q has no origin", address).WithHint("write one as https://example.com")
 		}
 		origins = append(origins, origin)
 	}
-	if current := originOf(t.URL()); origins == nil && current != "" {
+	if current := tabs.Origin(t.URL()); origins == nil && current != "" {
 		origins = audience{current}
 	}
 	return origins, nil
 }
 
-func (a audience) has(url string) bool { return slices.Contains(a, originOf(url)) }
-
-func originOf(url string) string {
-	u, err := whatwg.Parse(url)
-	if err != nil || u.Scheme() != "http" && u.Scheme() != "https" {
-		return ""
-	}
-	return u.Scheme() + "://" + u.Host()
-}
+func (a audience) has(url string) bool { return slices.Contains(a, tabs.Origin(url)) }
 
 // bindTo gives the credentials that were set on a blank tab to the page that it is loading.
 func (r *rules) bindTo(url string) {
-	first := audience{originOf(url)}
+	first := audience{tabs.Origin(url)}
 	if first[0] == "" {
 		return
 	}

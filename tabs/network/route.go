@@ -174,7 +174,7 @@ func (e *pausedRequest) proceed(headers, added Headers, change RequestChange) (s
 		if u, err := tabs.ResolveURL(change.URL, e.Request.URL); err == nil {
 			params.URL = u.Href(true)
 		}
-		if originOf(params.URL) != originOf(e.Request.URL) {
+		if tabs.Origin(params.URL) != tabs.Origin(e.Request.URL) {
 			added = nil
 		}
 	}

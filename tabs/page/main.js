@@ -28,6 +28,7 @@ export {
 export { prepare } from './prepare.js';
 export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js';
 export { afterFrames, afterScrolling, watchForChange } from './timing.js';
+export { vitals } from './vitals.js';
 
 /** @returns {string} */
 export const title = () => document.title;
