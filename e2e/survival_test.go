@@ -96,6 +96,8 @@ func TestBindingsAreKeptInPlace(t *testing.T) {
 		"loop in a sort":             `[1, 2].sort(() => { ready(); for (;;) {} })`,
 		"loop in a custom inspect":   `({[Symbol.for('nodejs.util.inspect.custom')]() { ready(); for (;;) {} }})`,
 		"loop inside try":            `for (;;) try { ready(); for (;;) {} } catch { for (;;) {} } finally { for (;;) {} }`,
+		"loop deep in the stack":     `await (async function f(n) { if (n) return f(n - 1); ready(); for (;;) {} })(4500)`,
+		"recursion that retries":     `ready(); (function f() { try { [1].map(f) } catch { [1].map(f) } })()`,
 		"endless promise chain":      `ready(); await (function again() { return Promise.resolve().then(again) })()`,
 		"endless thenable chain":     `ready(); await {then(resolve) { resolve(this) }}`,
 		"endless microtasks":         `ready(); (function again() { queueMicrotask(again) })()`,

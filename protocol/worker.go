@@ -1,6 +1,6 @@
 package protocol
 
-// ToWorker is a message from the supervisor to its worker. Exactly one field is set.
+// ToWorker is a message from the supervisor to its worker. Exactly one field is set, but for MaxMemory.
 type ToWorker struct {
 	// Run starts a cell. The worker answers with Done, and gets no other Run before that.
 	Run *Run
@@ -16,6 +16,9 @@ type ToWorker struct {
 	Restore *Checkpoint
 	// Save asks an idle worker to bring the checkpoint up to date now. It is answered with Saved.
 	Save bool
+
+	// MaxMemory goes with Run and Restore. It is the size at which the worker is killed.
+	MaxMemory int64
 }
 
 // FromWorker is a message from the worker to its supervisor. Exactly one field is set.
@@ -52,8 +55,6 @@ type Run struct {
 	Roots  []string
 	Params map[string]string
 	Style  Style
-	// MaxMemory is the size at which the worker is killed, so it collects its garbage before that.
-	MaxMemory int64
 }
 
 // Interrupt ends a cell, whose calls the supervisor has already cancelled. The worker stops the

@@ -158,8 +158,7 @@ func (c *cell) runIn(w *worker) protocol.Result {
 	done := w.expect(func(answer *protocol.FromWorker) bool { return answer.Done != nil && answer.Done.Cell == c.Number })
 	go w.send(protocol.ToWorker{Run: &protocol.Run{
 		Cell: c.Number, Code: c.Code, File: c.File, Dir: c.Dir, Roots: c.Fence.Roots, Params: c.Params, Style: c.Style,
-		MaxMemory: c.supervisor.session.Settings().MaxMemory,
-	}})
+	}, MaxMemory: c.supervisor.session.Settings().MaxMemory})
 	select {
 	case answer := <-done:
 		c.completed = answer.Done.Completed

@@ -79,7 +79,7 @@ func (s *supervisor) readyWorker() (*worker, error) {
 		s.notify("%s\n  no bindings had been saved, so none came back", loss)
 		return w, nil
 	}
-	answer := w.demand(protocol.ToWorker{Restore: checkpoint}, checkpointWait,
+	answer := w.demand(protocol.ToWorker{Restore: checkpoint, MaxMemory: s.session.Settings().MaxMemory}, checkpointWait,
 		func(answer *protocol.FromWorker) bool { return answer.Restored != nil })
 	if answer == nil {
 		s.notify("%s\n  all bindings are lost: while the next worker restored them, %s", loss, w.fate)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/grafana/sobek"
@@ -70,9 +69,6 @@ func (w *worker) start(x *execution) {
 	}
 	w.running, w.latest = x, x
 	w.out.send(protocol.FromWorker{Started: x.Cell})
-	if x.MaxMemory > 0 {
-		debug.SetMemoryLimit(x.MaxMemory / 4 * 3) // the rest is for the program itself, and for the collector's lag
-	}
 	if x.File != "" {
 		w.files[x.File] = x.Cell
 	}

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -93,20 +92,17 @@ func (w *worker) cancelBackground(chosen func(*execution) bool) {
 	}
 }
 
-// broke handles what ended a turn without unwinding it.
-func (w *worker) broke(owner *loop.Owner, cause error) {
+func (w *worker) noteHalt(owner *loop.Owner, frames []sobek.StackFrame) {
 	x := w.executionOf(owner)
+	w.halted = &halt{of: x, frames: frames}
+	if !x.Finished && x.failure == nil {
+		x.failure = protocol.Errorf(protocol.CodeInterrupted, "the cell was interrupted") // unless stop gives the cause first
+	}
+	w.cancel(x)
+}
+
+func (w *worker) faulted(owner *loop.Owner, value any, stack []byte) {
+	log.Printf("fault: %v\n%s", value, stack)
 	w.host.Interrupted()
-	if interrupted, ok := errors.AsType[*sobek.InterruptedError](cause); ok {
-		w.halted = &halt{of: x, frames: interrupted.Stack()}
-		if !x.Finished && x.failure == nil {
-			x.failure = protocol.Errorf(protocol.CodeInterrupted, "the cell was interrupted") // unless stop gives the cause first
-		}
-		w.cancel(x)
-		return
-	}
-	if fault, ok := errors.AsType[*loop.Fault](cause); ok {
-		log.Printf("panic: %v\n%s", fault.Value, fault.Stack)
-	}
-	w.fail(x, protocol.Errorf(protocol.CodeFailed, "the JavaScript engine hit a fault: %v", cause))
+	w.fail(w.executionOf(owner), protocol.Errorf(protocol.CodeFailed, "the JavaScript engine hit a fault: %v", value))
 }

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"log"
-	"strings"
 	"time"
 
 	"github.com/grafana/sobek"
@@ -13,9 +12,9 @@ import (
 )
 
 const (
-	// cheapSave is the cost below which a checkpoint is taken as soon as a cell ends. A dearer one
-	// waits for saveDelay, since it would only have to give way to a cell that follows at once.
-	cheapSave = 5 * time.Millisecond
+	// A checkpoint below smallSave is taken as soon as a cell ends. A larger one waits for
+	// saveDelay, since it would only have to give way to a cell that follows at once.
+	smallSave = 256 << 10
 	saveDelay = 50 * time.Millisecond
 	// A timer may run often, so saving what it changed gets one part in backgroundShare of the time.
 	backgroundDelay = 200 * time.Millisecond
@@ -31,6 +30,7 @@ type saver struct {
 
 	cell, savedCell int
 	dirty           bool
+	large           bool          // going by the last attempt
 	cost            time.Duration // of the last attempt
 	alarm           *time.Timer   // set while a save is scheduled
 	due             time.Time
@@ -71,7 +71,7 @@ func (w *worker) scheduleSave() {
 		return
 	}
 	switch afterCell := s.cell != s.savedCell; {
-	case afterCell && s.cost < cheapSave && w.save(w.isWanted):
+	case afterCell && !s.large && w.save(w.isWanted):
 	case afterCell:
 		w.saveAfter(saveDelay)
 	case s.alarm == nil:
@@ -110,7 +110,7 @@ func (w *worker) isWanted() bool {
 func (w *worker) save(giveWay func() bool) (saved bool) {
 	s := &w.saver
 	earlier := s.sent
-	if s.cost >= cheapSave {
+	if s.large {
 		select {
 		case <-earlier:
 		default:
@@ -119,11 +119,12 @@ func (w *worker) save(giveWay func() bool) (saved bool) {
 	}
 	var snapshot *checkpoint.Snapshot
 	started := time.Now()
-	completed := w.aside(func() { snapshot = s.codec.Save(w.bindings(), giveWay) })
+	completed := w.aside(func() { snapshot = s.codec.Save(w.bindings(), spareMemory(), giveWay) })
 	w.loop.RanSince()
 	if cost := time.Since(started); snapshot != nil || cost > s.cost {
 		s.cost = cost
 	}
+	s.large = snapshot == nil || snapshot.Size() >= smallSave
 	if snapshot == nil && (completed || w.loop.Stopped()) {
 		return false
 	}
@@ -166,7 +167,7 @@ func (w *worker) saveNow() {
 func (w *worker) restore(saved *protocol.Checkpoint) *protocol.Restored {
 	const everything = "all bindings"
 	result := &protocol.Restored{}
-	started := time.Now()
+	w.saver.large = len(saved.Data) > 1
 	defer engine.BulkAllocation()()
 	completed := w.aside(func() {
 		bindings, lost, err := w.saver.codec.Restore(saved.Data)
@@ -186,53 +187,6 @@ func (w *worker) restore(saved *protocol.Checkpoint) *protocol.Restored {
 	}
 	w.loop.RanSince()
 	w.saver.lost = result.Lost
-	w.saver.cell, w.saver.savedCell, w.saver.cost = saved.Cell, saved.Cell, time.Since(started)
+	w.saver.cell, w.saver.savedCell = saved.Cell, saved.Cell
 	return result
-}
-
-// externals lets the checkpoint save handles, and the objects of package host.
-type externals struct{ *worker }
-
-const handleKind = "handle"
-
-func (e externals) Save(o *sobek.Object) (kind string, state sobek.Value) {
-	m, ok := e.handles.of(o)
-	switch {
-	case !ok && o.Prototype() == e.loop.TimeoutPrototype():
-		return "timer", nil
-	case !ok:
-		return e.host.Save(o)
-	case m.Class == "Subscription":
-		return "subscription, which ends with its worker", nil
-	}
-	return e.saveHandle(o, m)
-}
-
-func (e externals) saveHandle(o *sobek.Object, m member) (kind string, state sobek.Value) {
-	notes := e.realm.NewObject() // what the user has added
-	for p := range engine.Properties(o) {
-		if !p.Enumerable || !p.Writable && p.Value != nil {
-			continue // ours
-		}
-		if p.Value == nil || p.Symbol != nil || engine.KindOf(p.Value) >= engine.Symbol {
-			return m.Class + " that was given an object as a property", nil
-		}
-		engine.Put(notes, p.Name, p.Value)
-	}
-	return handleKind, e.realm.NewArray(m.Class, m.ID, m.Name, m.Group, notes)
-}
-
-func (e externals) Revive(kind string, state sobek.Value) (sobek.Value, error) {
-	if kind != handleKind {
-		return e.host.Revive(kind, state)
-	}
-	field := state.(*sobek.Object).GetIdx
-	o := e.handleObject(protocol.Handle{Class: field(0).String(), ID: field(1).String(), Name: field(2).String()})
-	for _, group := range strings.Split(field(3).String(), ".")[1:] {
-		o = o.Get(group).ToObject(e.realm.Runtime)
-	}
-	for p := range engine.Properties(field(4).(*sobek.Object)) {
-		engine.Must(o.Set(p.Name, p.Value))
-	}
-	return o, nil
 }

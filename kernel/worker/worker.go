@@ -2,7 +2,7 @@
 //
 // It owns nothing that must last. The API that cells see is built from the method table, and each
 // method is one message to the supervisor. One goroutine reads messages, and acts on an interrupt at
-// once; everything else runs on the event loop, the only goroutine that touches the VM.
+// once; everything else runs on the event loop, which alone touches the VM.
 //
 // The subpackages each have one job: engine reaches into the VM, loop schedules, wire and inspect
 // turn values into text, checkpoint saves and restores bindings, and host adds what Node has.
@@ -77,7 +77,7 @@ func newWorker(conn *protocol.Conn, table []protocol.Method) (*worker, error) {
 	w := &worker{realm: engine.NewRealm(), out: &outbox{conn: conn}, table: table, files: map[string]int{}, lastValue: sobek.Undefined()}
 	w.latest = newExecution(&protocol.Run{})
 	w.latest.Finished = true
-	w.loop = loop.New(w.realm, loop.Hooks{Threw: w.threw, Broke: w.broke, AfterTask: w.afterTask})
+	w.loop = loop.New(w.realm, loop.Hooks{Threw: w.threw, Halted: w.noteHalt, Faulted: w.faulted, AfterTask: w.afterTask})
 	w.marks = newMarks(w.realm)
 	w.inspector = inspect.New(w.realm, w.loop.Poll, w.marks.text)
 	engine.MendRegExps(w.realm.Runtime)
@@ -95,6 +95,9 @@ func newWorker(conn *protocol.Conn, table []protocol.Method) (*worker, error) {
 
 // receive runs on the reader's goroutine.
 func (w *worker) receive(m *protocol.ToWorker) {
+	if m.MaxMemory > 0 {
+		limitMemory(m.MaxMemory)
+	}
 	switch {
 	case m.Run != nil:
 		x := newExecution(m.Run)

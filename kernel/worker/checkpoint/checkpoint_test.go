@@ -2,6 +2,7 @@ package checkpoint_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -67,7 +68,7 @@ func (m *machine) bindings() (all []checkpoint.Binding) {
 }
 
 func (m *machine) save() [][]byte {
-	parts, err := m.codec.Save(m.bindings(), func() bool { return false }).Parts()
+	parts, err := m.codec.Save(m.bindings(), math.MaxInt, func() bool { return false }).Parts()
 	if err != nil {
 		m.t.Fatalf("%v", err)
 	}
@@ -168,9 +169,19 @@ func TestSavingGivesWay(t *testing.T) {
 	for _, source := range []string{"Array(1e4).fill(1)", "'x'.repeat(1e6)", "new ArrayBuffer(1e6)"} {
 		m, asked := newMachine(t), 0
 		m.run("const big = " + source)
-		if m.codec.Save(m.bindings(), func() bool { asked++; return asked > 3 }) != nil {
+		if m.codec.Save(m.bindings(), math.MaxInt, func() bool { asked++; return asked > 3 }) != nil {
 			t.Errorf("%s: saved after asking %d times", source, asked)
 		}
+	}
+}
+
+func TestBindingTooLargeToSave(t *testing.T) {
+	m := newMachine(t)
+	m.run("var before = 1, large = 'x'.repeat(2e6), after = 'y'.repeat(5e5)")
+	parts, _ := m.codec.Save(m.bindings(), 1e6, func() bool { return false }).Parts()
+	restored, lost, err := newMachine(t).codec.Restore(parts)
+	if err != nil || len(lost) != 1 || lost[0].Name != "large" || len(restored) != 2 || restored[1].Value.String() != strings.Repeat("y", 5e5) {
+		t.Errorf("restored %d, lost %v, error %v", len(restored), lost, err)
 	}
 }
 

@@ -24,8 +24,10 @@ type decoder struct {
 func join(parts [][]byte) []byte { return bytes.Join(parts, nil) }
 
 // Restore rebuilds the values of a checkpoint in a VM that has run no cell, and binds nothing.
+// It lets go of parts, to have the memory for the values.
 func (c *Codec) Restore(parts [][]byte) (restored []Binding, lost []protocol.Loss, err error) {
 	sections, data, err := open(join(parts))
+	clear(parts)
 	if err != nil {
 		return nil, nil, err
 	}

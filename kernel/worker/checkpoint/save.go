@@ -16,6 +16,8 @@ const (
 	longString = 128
 	// pieceLength is how much of a string or buffer is written in one step.
 	pieceLength = 64 << 10
+	// sharedOverhead is about the memory that it takes to remember one object.
+	sharedOverhead = 100
 	// maxNames bounds the table of property names: the keys of a dictionary never repeat.
 	maxNames = 1 << 14
 )
@@ -23,6 +25,7 @@ const (
 type encoder struct {
 	*Codec
 	writer
+	room    int
 	giveWay func() bool
 	steps   int
 
@@ -41,14 +44,15 @@ type body struct {
 
 type gaveWay struct{}
 
-// Save writes the bindings. It asks giveWay every so often, and returns nil as soon as that says yes.
-func (c *Codec) Save(bindings []Binding, giveWay func() bool) (snapshot *Snapshot) {
+// Save writes the bindings, but for those that would take it more than room bytes of memory.
+// It asks giveWay every so often, and returns nil as soon as that says yes.
+func (c *Codec) Save(bindings []Binding, room int, giveWay func() bool) (snapshot *Snapshot) {
 	defer func() {
 		if x := recover(); x != nil && x != (gaveWay{}) {
 			panic(x)
 		}
 	}()
-	e := encoder{Codec: c, giveWay: giveWay, numbers: map[unsafe.Pointer]int{}}
+	e := encoder{Codec: c, room: room, giveWay: giveWay, numbers: map[unsafe.Pointer]int{}}
 	e.byte(version)
 	sections := make([]section, len(bindings))
 	for i, binding := range bindings {
@@ -88,6 +92,9 @@ func (e *encoder) refuse(o *sobek.Object, what string) {
 func (e *encoder) pause() {
 	if e.size() > maxSize {
 		lose("it takes the bindings past %d MiB", maxSize>>20)
+	}
+	if e.size()+len(e.shared)*sharedOverhead > e.room {
+		lose("saving it would have passed --max-memory")
 	}
 	if e.rotate(); e.giveWay() {
 		panic(gaveWay{})

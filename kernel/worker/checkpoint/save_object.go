@@ -103,7 +103,7 @@ func (e *encoder) foreign(o *sobek.Object, kind engine.Kind) bool {
 		e.refuse(o, engine.WithArticle(external))
 	}
 	// Its state must be whole before it can be made, so it is a checkpoint of its own.
-	parts, err := e.Codec.Save([]Binding{{Value: state}}, func() bool { return false }).Parts()
+	parts, err := e.Codec.Save([]Binding{{Value: state}}, e.room, func() bool { return false }).Parts()
 	engine.Must(err)
 	e.byte(tagExternal)
 	e.text(external)

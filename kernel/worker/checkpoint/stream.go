@@ -18,6 +18,9 @@ type Snapshot struct {
 	sections []section
 }
 
+// Size is about how many bytes the checkpoint has.
+func (s *Snapshot) Size() int { return s.out.size() }
+
 // Parts finishes the checkpoint, and may be called once, from any goroutine.
 func (s *Snapshot) Parts() ([][]byte, error) {
 	directory, err := msgpack.Marshal(s.sections)

@@ -7,7 +7,7 @@
 //
 // Hot paths read through the mirror structs of this file, and the rest by reflection. Both are tied
 // to the version of sobek in go.mod: the tests compare each mirror with the real type.
-// Everything here must be called on the VM's goroutine unless it says otherwise.
+// Everything here must be called by whoever is running the VM, unless it says otherwise.
 //
 //nolint:unused // a mirror needs every field for its layout
 package engine

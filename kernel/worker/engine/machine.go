@@ -18,6 +18,9 @@ type Machine struct {
 	topLevel    reflect.Value
 	calls       reflect.Value
 	guard       *sobek.Object
+
+	canEscape bool // inside Run
+	escapedAt []sobek.StackFrame
 }
 
 // TakeOver makes the Machine of an idle VM.
@@ -26,7 +29,7 @@ func TakeOver(realm *Realm) *Machine {
 	m.vm = field(m.runtime, "vm").Elem()
 	m.jobs = fieldAt[[]func()](m.runtime, "jobQueue")
 	m.topLevel = field(field(m.runtime, "global"), "stash").Addr()
-	m.calls, m.guard = field(m.vm, "callStack"), realm.NewDynamicObject(overflowGuard{m, realm})
+	m.calls, m.guard = field(m.vm, "callStack"), realm.NewDynamicObject(depthGuard{m, realm})
 	realm.SetMaxCallStackSize(maxCallDepth)
 	m.Reset()
 	return m

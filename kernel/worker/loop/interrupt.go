@@ -73,13 +73,7 @@ const maxLeftoverJobs = 10_000
 // Prove runs the jobs that an interrupt left in the queue, and reports whether await still works.
 func (l *Loop) Prove() bool {
 	l.turn = &Owner{Finished: true}
-	for range maxLeftoverJobs {
-		job := l.machine.NextJob()
-		if job == nil {
-			break
-		}
-		l.step(job)
-	}
+	l.runJobs(maxLeftoverJobs)
 	l.machine.DropJobs()
 	var canary sobek.Value
 	l.Turn(l.turn, func() {

@@ -9,7 +9,7 @@
 package loop
 
 import (
-	"fmt"
+	"math"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -33,13 +33,14 @@ type Owner struct {
 // Cancelled reports whether the owner has been stopped for good.
 func (o *Owner) Cancelled() bool { return o.cancelled }
 
-// Hooks are how a Loop reports to its user. They are called between turns.
+// Hooks are how a Loop reports to its user. They run no JavaScript.
 type Hooks struct {
 	// Threw gets an exception that nothing caught.
 	Threw func(owner *Owner, thrown *sobek.Exception)
-	// Broke gets what ended a turn without unwinding it: a *sobek.InterruptedError or a
-	// *Fault. The VM has been reset.
-	Broke func(owner *Owner, cause error)
+	// Halted gets where an interrupt stopped the VM, if that is known. The VM has been reset.
+	Halted func(owner *Owner, frames []sobek.StackFrame)
+	// Faulted gets a panic in Go, with Go's stack. The VM has been reset.
+	Faulted func(owner *Owner, value any, stack []byte)
 	// AfterTask is called after each task, timer and interrupt.
 	AfterTask func()
 }
@@ -143,58 +144,55 @@ func (l *Loop) runTask() bool {
 // Turn runs f on behalf of owner, and then the promise jobs. It reports whether f returned.
 func (l *Loop) Turn(owner *Owner, f func()) (returned bool) {
 	l.turn, l.ran = owner, true
-	returned = l.step(f)
-	for !l.halting.Load() {
-		job := l.machine.NextJob()
-		if job == nil {
-			return returned
-		}
-		l.step(job)
-		if l.halting.Load() && !l.current.cancelled {
-			// A chain of promises can go on for ever with the VM between instructions each time we look.
-			l.hooks.Broke(l.current, &sobek.InterruptedError{})
-		}
+	escapedAt := l.machine.Run(func() {
+		returned = l.step(f)
+		l.runJobs(math.MaxInt)
+	})
+	if escapedAt != nil {
+		l.halted(escapedAt)
 	}
 	return returned
+}
+
+func (l *Loop) runJobs(limit int) {
+	for ; limit > 0 && !l.halting.Load(); limit-- {
+		job := l.machine.NextJob()
+		if job == nil {
+			return
+		}
+		if l.step(job); l.halting.Load() && !l.current.cancelled {
+			// A chain of promises can go on for ever with the VM between instructions each time we look.
+			l.halted(nil)
+		}
+	}
+}
+
+func (l *Loop) halted(frames []sobek.StackFrame) {
+	l.machine.Reset()
+	l.hooks.Halted(l.current, frames)
 }
 
 // skipped is the panic that unwinds the job of a cancelled owner before it begins.
 type skipped struct{}
 
 func (l *Loop) step(f func()) (returned bool) {
-	l.current = l.turn
-	thrown, cause := l.guard(f)
-	switch {
-	case cause != nil:
-		l.machine.Reset()
-		l.hooks.Broke(l.current, cause)
-	case thrown != nil:
-		l.hooks.Threw(l.current, thrown)
-	}
-	return thrown == nil && cause == nil
-}
-
-func (l *Loop) guard(f func()) (thrown *sobek.Exception, cause error) {
 	defer func() {
 		switch x := recover().(type) {
-		case nil:
+		case nil, skipped:
 		case *sobek.InterruptedError:
-			cause = x
-		case skipped:
+			l.halted(x.Stack())
 		default:
-			cause = &Fault{Value: x, Stack: debug.Stack()}
+			l.machine.Reset()
+			l.hooks.Faulted(l.current, x, debug.Stack())
 		}
 	}()
-	return l.realm.Try(f), nil
+	l.current = l.turn
+	thrown := l.realm.Try(f)
+	if thrown != nil {
+		l.hooks.Threw(l.current, thrown)
+	}
+	return thrown == nil
 }
-
-// A Fault is a panic in Go, caught at the end of the turn that it broke.
-type Fault struct {
-	Value any
-	Stack []byte
-}
-
-func (f *Fault) Error() string { return fmt.Sprint(f.Value) }
 
 // Cancel stops owner for good: its timers go, and nothing that it awaits will resume it.
 func (l *Loop) Cancel(owner *Owner) {
