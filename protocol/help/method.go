@@ -7,8 +7,8 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-// Summary is the first sentence of a method's text, which stands alone.
-func Summary(method protocol.Method) string {
+// summary is the first sentence of a method's text, which stands alone.
+func summary(method protocol.Method) string {
 	if first, _, more := strings.Cut(method.Doc, ". "); more {
 		return first + "."
 	}
@@ -34,7 +34,7 @@ func optionalMark(field protocol.Field) string {
 func (m *Manual) list(methods []protocol.Method) string {
 	var text strings.Builder
 	for _, method := range methods {
-		fmt.Fprintf(&text, "%s  %s\n", call(method), Summary(method))
+		fmt.Fprintf(&text, "%s  %s\n", call(method), summary(method))
 	}
 	return text.String()
 }
@@ -46,7 +46,7 @@ func (m *Manual) describe(method protocol.Method) string {
 		text += "Example: " + strings.ReplaceAll(method.Example, "\n", "\n  ") + "\n"
 	}
 	if len(printer.mentioned) > 0 {
-		text += "See also: help('" + strings.Join(printer.mentioned, "'), help('") + "')\n"
+		text += "More help on: " + strings.Join(printer.mentioned, ", ") + "\n"
 	}
 	return text
 }

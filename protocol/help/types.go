@@ -9,6 +9,9 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
+// shortType is the length up to which help spells a named type out where it is used.
+const shortType = 70
+
 // types holds the types that go by a name: those that have one and contain an object.
 type types struct {
 	names map[*protocol.Type]string
@@ -72,16 +75,24 @@ type printer struct {
 	*types
 	// declaring makes it valid in a .d.ts file, at the cost of brevity.
 	declaring bool
+	// measuring keeps every name, to tell how long one type is by itself.
+	measuring bool
+	inlining  map[*protocol.Type]bool
 	// mentioned are the names that it wrote in place of a type.
 	mentioned []string
 }
 
-func (ts *types) printer() *printer { return &printer{types: ts} }
+func (ts *types) printer() *printer { return &printer{types: ts, inlining: map[*protocol.Type]bool{}} }
 
-// reference is a type's name if it has one, and else its body.
+// reference is a type's name if it has one, and else its body. In help, a short body beats a name.
 func (p *printer) reference(t *protocol.Type) string {
 	name := p.names[t]
 	if name == "" {
+		return p.body(t)
+	}
+	if !p.declaring && !p.measuring && len((&printer{types: p.types, measuring: true}).body(t)) <= shortType && !p.inlining[t] {
+		p.inlining[t] = true // it may contain itself
+		defer delete(p.inlining, t)
 		return p.body(t)
 	}
 	if !slices.Contains(p.mentioned, name) {

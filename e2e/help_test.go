@@ -1,0 +1,103 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tabrepl/tabrepl/internal/testbin"
+	"github.com/tabrepl/tabrepl/kernel/api"
+	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/protocol/help"
+	"github.com/tabrepl/tabrepl/repl/display"
+)
+
+func TestHelpFindsATopicHoweverItIsSpelled(t *testing.T) {
+	u := testbin.NewUser(t)
+	for topic, want := range map[string]string{
+		"":                      "Guides, as help('workflow')",
+		"Tab.act":               "Example: await tab.act(",
+		"await tab.CLICK('e1')": "await tab.click(target",
+		"openTabs":              "await browser.user.openTabs(",
+		"network":               "tab.network.list(options?)  Lists",
+		"target":                "Names match whole",
+		"Condition":             "notText?: string | RegExp",
+		"stale_ref":             "Observe again",
+		"storage-state":         "browser.saveState(",
+	} {
+		testbin.Contains(t, u.OK("help", topic), want)
+	}
+	testbin.Contains(t, u.Fails(2, "help", "Tab.obsreve"), "did you mean help('Tab.observe')")
+	testbin.Contains(t, u.OK("help", "--types"), "declare var browser:")
+	if u.Status().Running {
+		t.Error("help started a session")
+	}
+	u.Want(`help('forms')`, u.OK("help", "forms"))
+}
+
+// What help, a hint or the skill points to must be there.
+func TestHelpPointsToWhatExists(t *testing.T) {
+	manual := help.New(api.Table())
+	for _, topic := range manual.Topics() {
+		text, _ := manual.Text(topic)
+		for _, link := range regexp.MustCompile(`help\('(\w+(?:\.\w+)*)'\)`).FindAllStringSubmatch(text, -1) {
+			if _, err := manual.Text(link[1]); err != nil && link[1] != "example.com" {
+				t.Errorf("%s: %v", topic, err)
+			}
+		}
+		for _, call := range regexp.MustCompile(`\b((?:tab|browser|session|tools|recon)(?:\.\w+)+)\(`).FindAllStringSubmatch(text, -1) {
+			if !slices.ContainsFunc(manual.Topics(), func(name string) bool { return strings.EqualFold(name, call[1]) }) {
+				t.Errorf("%s mentions %s, which is no method", topic, call[1])
+			}
+		}
+	}
+}
+
+func TestEveryExampleRuns(t *testing.T) {
+	var examples [][2]string
+	for _, method := range api.Table() {
+		if !method.Hidden {
+			examples = append(examples, [2]string{method.Name, method.Example})
+		}
+	}
+	for _, guide := range help.Guides() {
+		for i, example := range help.Examples(help.Guide(guide)) {
+			examples = append(examples, [2]string{fmt.Sprintf("%s-%d", guide, i+1), example})
+		}
+	}
+
+	u, shop := testbin.NewUser(t), shopURL(t)
+	u.Eval("0")
+	client, err := protocol.Dial(protocol.Session{Home: u.Home, Name: "default"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	run := func(t *testing.T, code string) {
+		cell := protocol.Cell{Code: code, Dir: u.Dir, CanAsk: true, Secrets: map[string]string{"PASSWORD": "correct horse"}}
+		result, err := client.Run(context.Background(), cell, func(event protocol.Event) {
+			if event.Kind == protocol.EventAsk {
+				_ = client.Answer("Ada", false) // Run reports a broken link
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result.Error != nil {
+			t.Fatalf("%s\n%s", code, display.Failure(result))
+		}
+	}
+	for _, example := range examples {
+		t.Run(example[0], func(t *testing.T) {
+			if example[1] == "" {
+				t.Fatal("there is no example")
+			}
+			run(t, `var tab = await browser.tabs.new('`+shop+`', {ready: {text: 'Oak tray'}})
+				for (const {id} of await browser.tabs.list()) if (id !== tab.id) await (await browser.tabs.get(id)).close()`)
+			run(t, example[1])
+		})
+	}
+}
