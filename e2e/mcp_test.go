@@ -31,7 +31,7 @@ type toolArguments = map[string]any
 func newMCPAgent(t *testing.T, u *testbin.User, options *mcp.ClientOptions, flags ...string) mcpAgent {
 	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, options)
-	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: u.Command(append(flags, "mcp")...), TerminateDuration: 1 << 36}, nil)
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: u.Command(append([]string{"mcp"}, flags...)...), TerminateDuration: 1 << 36}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -170,7 +170,7 @@ type rawMCP struct {
 }
 
 func newRawMCP(t *testing.T, u *testbin.User, flags ...string) *rawMCP {
-	command := u.Command(append(flags, "mcp")...)
+	command := u.Command(append([]string{"mcp"}, flags...)...)
 	stdin, _ := command.StdinPipe()
 	stdout, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {

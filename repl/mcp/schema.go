@@ -8,14 +8,12 @@ import (
 
 type object = map[string]any
 
-// inputSchema is the JSON Schema of a tool with these arguments.
-func inputSchema(fields []protocol.Field) object {
-	return schemaWriter{}.object(fields)
+// schemaWriter writes JSON Schemas. It spells each named type out once, and remembers where. Later
+// uses point there in words, which costs few tokens, and many clients cannot follow a $ref.
+type schemaWriter struct {
+	tool    string
+	written map[*protocol.Type]string
 }
-
-// schemaWriter spells each named type out once, and remembers under which property. Later uses
-// point there in words: many clients cannot follow a $ref, least of all a recursive one.
-type schemaWriter map[*protocol.Type]string
 
 func (w schemaWriter) object(fields []protocol.Field) object {
 	properties, required := object{}, []string{}
@@ -41,14 +39,14 @@ func (w schemaWriter) object(fields []protocol.Field) object {
 
 // of gives nil for what JSON cannot carry, such as a function.
 func (w schemaWriter) of(t *protocol.Type, name string) object {
-	if first, written := w[t]; written {
+	if first, written := w.written[t]; written {
 		if t.Kind == protocol.KindUnion {
 			return object{"anyOf": []object{{"type": "string"}, {"type": "object"}}, "description": "Same form as " + first}
 		}
 		return object{"type": "object", "description": "Same form as " + first}
 	}
 	if t.Name != "" && objectForm(t) != nil {
-		w[t] = name
+		w.written[t] = w.tool + "'s " + name
 	}
 	switch t.Kind {
 	case protocol.KindAny:

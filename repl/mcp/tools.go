@@ -69,7 +69,7 @@ func (s *server) addTools(mcp *sdk.Server) {
 
 // addTool adds a tool whose arguments are described and checked as a method's are.
 func addTool[In any](mcp *sdk.Server, tool *sdk.Tool, handle func(context.Context, *sdk.CallToolRequest, In) (*sdk.CallToolResult, error)) {
-	tool.InputSchema = inputSchema(schema.Of(reflect.TypeFor[In]()).Fields)
+	tool.InputSchema = schemaWriter{}.object(schema.Of(reflect.TypeFor[In]()).Fields)
 	mcp.AddTool(tool, handler(handle))
 }
 

@@ -23,6 +23,7 @@ type typedTool struct {
 
 func typedTools() []typedTool {
 	return []typedTool{
+		{"tab_act", "Tab.act", changes(true, true)}, // first, as the one to spell Target out
 		{"tab_list", "browser.tabs.list", reads(false)},
 		{"tab_open", "browser.tabs.new", changes(true, false)},
 		{"tab_list_user", "browser.user.openTabs", reads(false)},
@@ -30,7 +31,6 @@ func typedTools() []typedTool {
 		{"tab_navigate", "Tab.goto", changes(true, true)},
 		{"tab_close", "Tab.close", changes(false, true)},
 		{"tab_observe", "Tab.observe", reads(true)},
-		{"tab_act", "Tab.act", changes(true, true)},
 		{"tab_read", "Tab.read", reads(true)},
 		{"tab_expect", "Tab.expect", reads(true)},
 		{"tab_screenshot", "Tab.screenshot", changes(false, false)}, // it can write a file
@@ -42,6 +42,7 @@ func typedTools() []typedTool {
 type arguments = map[string]jsontext.Value
 
 func (s *server) addTypedTools(mcp *sdk.Server) {
+	written := map[*protocol.Type]string{}
 	for _, tool := range typedTools() {
 		at := slices.IndexFunc(s.Table, func(m protocol.Method) bool { return m.Name == tool.method })
 		if at < 0 {
@@ -50,7 +51,7 @@ func (s *server) addTypedTools(mcp *sdk.Server) {
 		method := s.Table[at]
 		fields := fieldsOf(method)
 		mcp.AddTool(
-			&sdk.Tool{Name: tool.name, Description: method.Doc, Annotations: tool.annotations, InputSchema: inputSchema(fields)},
+			&sdk.Tool{Name: tool.name, Description: method.Doc, Annotations: tool.annotations, InputSchema: schemaWriter{tool.name, written}.object(fields)},
 			handler(func(ctx context.Context, request *sdk.CallToolRequest, given arguments) (*sdk.CallToolResult, error) {
 				maps.DeleteFunc(given, func(_ string, value jsontext.Value) bool { return value.Kind() == 'n' })
 				if err := check(given, fields); err != nil {
