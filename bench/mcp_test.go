@@ -68,7 +68,7 @@ func BenchmarkMCPClick(b *testing.B) {
 		clicks := 0
 		return timed(name, func() {
 			clicks++
-			find(fmt.Sprintf(`(Items: |StaticText ")%d\b`, clicks), click())
+			find(fmt.Sprintf(`(Items: |\d ")%d\b`, clicks), click())
 		})
 	}
 	compare("MCP click, and what it changed", 15,
