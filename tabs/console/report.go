@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tabrepl/tabrepl/tabs"
@@ -10,6 +11,8 @@ import (
 const (
 	maxReportLines = 20
 	maxReportText  = 300
+	// maxAlike is how many lines may differ only in their URLs, as those for blocked images do.
+	maxAlike = 3
 )
 
 // Report returns, in at most 20 lines, the errors and warnings of these tabs that have been neither
@@ -19,6 +22,7 @@ func Report(touched []*tabs.Tab) string {
 	var (
 		lines   []string
 		repeats map[string]int
+		alike   map[string]int
 		total   int
 	)
 	for _, at := range []level{levelError, levelWarning} {
@@ -31,9 +35,13 @@ func Report(touched []*tabs.Tab) string {
 					line += " (" + oneLine(e.Location) + ")"
 				}
 				if repeats == nil {
-					repeats = map[string]int{}
+					repeats, alike = map[string]int{}, map[string]int{}
 				}
-				if repeats[line]++; repeats[line] == 1 {
+				if repeats[line]++; repeats[line] > 1 {
+					continue
+				}
+				kind := kindOf(e.Text)
+				if alike[kind]++; alike[kind] <= maxAlike {
 					lines = append(lines, line)
 				}
 			}
@@ -55,6 +63,10 @@ func Report(touched []*tabs.Tab) string {
 		fmt.Fprintf(&text, "[page] %d more: see tab.console.read({level: 'warning'})\n", total)
 	}
 	return text.String()
+}
+
+func kindOf(text string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.Contains(word, "://") }), " ")
 }
 
 func oneLine(text string) string {

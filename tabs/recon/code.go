@@ -100,7 +100,7 @@ func code(d network.RequestDetail, pageURL string) string {
 		entry = fmt.Sprintf("entries.find(entry => entry.id === %d)", d.ID)
 	}
 	// As one expression, it replaces none of the user's variables.
-	return text + fmt.Sprintf("await tab.network.list({filter: %s, method: %s})\n"+
+	return text + fmt.Sprintf("await tab.network.list({filter: %s, method: %s, failed: false})\n"+
 		"  .then(({entries}) => tab.network.detail(%s, {reveal: true}))\n"+
 		"  .then(({body, ...arg}) => tab.evaluate(async sent => (await fetch(%s)).json(), {arg}))",
 		quote(fmt.Sprintf("%.*s", maxInline, path)), quote(d.Method), entry, arguments)
