@@ -38,7 +38,7 @@ func TestAHelperServesLaterSessions(t *testing.T) {
 		`sites.example.com.greet({name: '', times: 0})`:      "at least 1",
 		`sites.example.com.greet({name: '', tags: ['', 2]})`: "args.tags[1]",
 		`sites.example.com.greet({name: '', tone: 'loud'})`:  `"low" | "high"`,
-		`sites.example.com.greet({nmae: ''})`:                `no property "nmae"`,
+		`sites.example.com.greet({nick: ''})`:                `no property "nick"`,
 		`sites.example.com.gret({})`:                         `did you mean "greet"?`,
 		`sites.exampel.com.greet({})`:                        `did you mean "example.com"?`,
 

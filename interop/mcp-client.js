@@ -35,7 +35,9 @@ const js = (code, options) => call(client, 'js', { code }, options)
 
 const { tools } = await client.listTools()
 const tokens = countTokens(JSON.stringify(tools)) + countTokens(client.getInstructions())
-console.log(`tools and instructions: ${tokens} tokens; protocol ${client.getNegotiatedProtocolVersion?.() ?? 'with a handshake'}`)
+console.log(
+  `tools and instructions: ${tokens} tokens; protocol ${client.getNegotiatedProtocolVersion?.() ?? 'with a handshake'}`,
+)
 assert.ok(tokens <= 2000)
 assert.equal(tools.find((tool) => tool.name === 'docs_get').annotations.readOnlyHint, true)
 
@@ -68,7 +70,10 @@ for (const tool of (await typed.listTools()).tools) {
 const within = { role: 'listitem', hasText: 'Oak tray' }
 for (const [name, args] of [
   ['tab_open', { url: shop, name: 'shop' }],
-  ['tab_act', { tab: 'shop', action: 'click', target: { role: 'button', within }, until: { target: '#cart', text: 'Oak' } }],
+  [
+    'tab_act',
+    { tab: 'shop', action: 'click', target: { role: 'button', within }, until: { target: '#cart', text: 'Oak' } },
+  ],
   ['tab_act', { tab: 'shop', action: 'select', target: { label: 'Country' }, value: 'Peru' }],
 ]) {
   assert.equal(validators[name](args).errorMessage, undefined)

@@ -27,11 +27,8 @@ func helpMethods() []method {
 func Help(home, dir, topic string) (string, error) {
 	saved := siteHelp(sites.In(home, dir), topic)
 	text, err := help.New(Table()).Text(topic)
-	switch {
-	case saved == "":
+	if saved == "" {
 		return text, err
-	case err != nil || strings.Contains(topic, "."):
-		return saved, nil
 	}
-	return saved + "\n\n" + text, nil // a site may be named like one of our topics
+	return strings.TrimSpace(saved + "\n\n" + text), nil // a site may be named like one of our topics
 }

@@ -92,7 +92,7 @@ func (l *link) leave(ours bool) error {
 	ctx := context.Background()
 	now, err := l.request(ctx, protocol.OpStatus)
 	if err != nil {
-		return nil //nolint:nilerr // there is nothing to end
+		return nil // there is nothing to end
 	}
 	if !ours && (!l.started || l.shared || now.Status.Cells > l.lastCell) {
 		return nil

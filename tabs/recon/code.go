@@ -3,6 +3,7 @@ package recon
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -53,7 +54,7 @@ func code(d network.RequestDetail, pageURL string) string {
 		fromLog = append(fromLog, inLog)
 		return "sent." + inLog
 	}
-	if d.Method != "GET" {
+	if d.Method != http.MethodGet {
 		init = append(init, "method: "+quote(d.Method))
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.RequestHeaders)) {
@@ -87,7 +88,7 @@ func code(d network.RequestDetail, pageURL string) string {
 	}
 
 	var text string
-	if d.Method != "GET" && d.Method != "HEAD" {
+	if d.Method != http.MethodGet && d.Method != http.MethodHead {
 		text = "// This sends the request again, which may change something.\n"
 	}
 	if fromLog == nil {

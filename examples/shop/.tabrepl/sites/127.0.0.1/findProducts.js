@@ -8,7 +8,8 @@ export default {
   /** @param {{tab: tabrepl.Tab, query: string}} args */
   async run({ tab, query }) {
     // The request is the one that recon.discover found. Made from the page, it has the page's login.
-    const search = async (/** @type {string} */ q) => (await fetch(`/api/products?${new URLSearchParams({ q })}`)).json()
+    const search = async (/** @type {string} */ q) =>
+      (await fetch(`/api/products?${new URLSearchParams({ q })}`)).json()
     const { products } = await tab.evaluate(search, { arg: query })
     return products
   },
