@@ -152,20 +152,18 @@ func (r *run) finish(ctx context.Context, p *prepared, sendErr error, function s
 	}
 	p.doc.post("finish")
 	out.unread = true
-	if function == "finish" && !p.Unguarded {
-		last := r.awaitSignal(ctx, p.token)
-		if out.Verdict = last.Verdict; last.Value != nil {
-			out.Value, out.hasValue = *last.Value, true
-		}
-	}
 	return out, nil
 }
 
-// finishUnjudged is finish for an action that has sent nothing for a guard to judge.
-func (r *run) finishUnjudged(ctx context.Context, p *prepared) error {
-	p.Unguarded = true
-	_, err := r.finish(ctx, p, nil, "finish")
-	return err
+// judge completes an outcome that could not be read with what the guard signalled.
+func (r *run) judge(ctx context.Context, p *prepared, out *outcome) {
+	if !out.unread {
+		return
+	}
+	last := r.awaitSignal(ctx, p.token)
+	if out.Verdict = last.Verdict; last.Value != nil {
+		out.Value, out.hasValue = *last.Value, true
+	}
 }
 
 // awaitSignal waits for a guard's verdict. A dialog's or a closing tab's event can overtake it, so

@@ -16,6 +16,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -55,8 +56,9 @@ type Browser struct {
 	parts
 	options Options
 	conn    *cdp.Conn
-	process *chrome.Process // nil when we attached to a running browser
-	naming  sync.Mutex      // makes Named's get-or-create one step
+	process *chrome.Process     // nil when we attached to a running browser
+	naming  sync.Mutex          // makes Named's get-or-create one step
+	front   atomic.Pointer[Tab] // the tab that is known to be shown, if any
 
 	mu   sync.Mutex
 	tabs []*Tab // oldest first
@@ -154,6 +156,9 @@ func (b *Browser) onAttached(e *target.EventAttachedToTarget) {
 	}
 	t := newTab(b, info, s)
 	t.opener = b.openerOf(info)
+	if b.front.Store(nil); b.Launched() && t.opener == nil {
+		b.front.Store(t)
+	}
 	t.started = t.setUp(s, info.Type)
 	b.mu.Lock()
 	b.tabs = append(b.tabs, t)

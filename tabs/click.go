@@ -26,9 +26,9 @@ func (r *run) clickOn(ctx context.Context, target *Target, request prepareReques
 		if p, local, err = r.aimNow(ctx, target, request, waited); err != nil || p.Kind == "done" {
 			return err
 		}
-		// A guard sees only its own document. Where input could land in another, or no guard runs,
+		// A guard sees only its own document. Where input could land in another,
 		// the pointer goes first and the point is tested again before the press.
-		if len(t.main.Children()) > 0 || p.Unguarded {
+		if len(t.main.Children()) > 0 {
 			if err := r.arriveAt(ctx, target, p, local); err != nil {
 				return err
 			}
@@ -47,7 +47,7 @@ func (r *run) clickOn(ctx context.Context, target *Target, request prepareReques
 		if out, err = r.finish(ctx, p, sendErr, "finish"); err != nil {
 			return err
 		}
-		if out.Verdict == "" && r.missedInOuterFrame(ctx, outerToken) {
+		if r.judge(ctx, p, &out); out.Verdict == "" && r.missedInOuterFrame(ctx, outerToken) {
 			out.Verdict = "miss"
 		}
 		if out.Verdict == "miss" && clicks == 0 {
@@ -95,7 +95,7 @@ func (r *run) judgeClick(ctx context.Context, p *prepared, out outcome) error {
 		return fail(protocol.CodeCovered, "look at the page before trying again: it may have acted on the press",
 			"%s was pressed, but the page changed under the pointer, and the release landed on %s", p.name(), other).
 			WithDetails(map[string]any{"cover": other})
-	case out.Verdict == "" && !p.Unguarded && p.Kind != "frame":
+	case out.Verdict == "" && p.Kind != "frame":
 		return r.lost(ctx, p)
 	}
 	r.touched = true
@@ -122,14 +122,14 @@ func (r *run) hover(ctx context.Context) error {
 			r.touched = true
 			return err
 		}
-		if err := r.arriveAt(ctx, r.Target, p, local); err != nil || p.Unguarded {
+		if err := r.arriveAt(ctx, r.Target, p, local); err != nil {
 			return err
 		}
 		return r.refusal(p.doc, &problem{Reason: "covered"}, p)
 	})
 	if err == nil {
 		r.touched = true
-		err = r.finishUnjudged(ctx, p)
+		_, err = r.finish(ctx, p, nil, "finish")
 	}
 	return err
 }

@@ -280,6 +280,8 @@ func callArgument(value jsontext.Value) *runtime.CallArgument {
 }
 
 func (d *Document) reply(ctx context.Context, function string, sent *cdp.Pending) (*runtime.RemoteObject, error) {
+	ctx, cancel := d.tab.boundOwnCall(ctx)
+	defer cancel()
 	var res runtime.CallFunctionOnResult
 	if err := d.tab.awaitIn(ctx, d.gone, sent, &res); err != nil {
 		return nil, err

@@ -54,6 +54,8 @@ func (t *Tab) askUnlessLeaving(ctx context.Context, a *activity, d *Document, fu
 	if err != nil {
 		return err
 	}
+	ctx, cancel := t.boundOwnCall(ctx)
+	defer cancel()
 	err = t.block(ctx, d.session, func() bool {
 		return isClosed(sent.Done()) || d.Gone() || t.leaving(a, t.frames[d.frameID]) || t.leaving(a, t.main)
 	}, sent.Done())

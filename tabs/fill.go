@@ -32,13 +32,13 @@ func (r *run) keysTo(ctx context.Context, target *Target, request prepareRequest
 		if out, err = r.finish(ctx, p, send(p), "finish"); err != nil {
 			return err
 		}
-		switch {
+		switch r.judge(ctx, p, &out); {
 		case out.Verdict == "miss" && !out.Delivered:
 			return r.refusal(p.doc, &problem{Reason: "focusTaken", Other: out.Other}, p)
 		case out.Verdict == "miss":
 			r.touched = true
 			return r.misdirected(p, out)
-		case out.Verdict == "" && !p.Unguarded:
+		case out.Verdict == "":
 			return r.lost(ctx, p)
 		}
 		r.touched = true
@@ -62,7 +62,7 @@ func (r *run) focus(ctx context.Context) error {
 		return err
 	}
 	r.touched = true
-	err = r.finishUnjudged(ctx, p)
+	_, err = r.finish(ctx, p, nil, "finish")
 	return err
 }
 

@@ -101,18 +101,16 @@ func (s hardStep) prepare(t *testing.T, tab *Tab, dir string, refuses bool) Acti
 	return action
 }
 
+// observedRef observes the whole page, and takes the first ref whose name holds name.
 func observedRef(t *testing.T, tab *Tab, role, name string) *Target {
 	t.Helper()
-	for _, l := range []Locator{{Selector: "button,input,select,textarea,a,[role]", Name: &schema.Pattern{Text: name}}, {Text: &schema.Pattern{Text: name}}} {
-		found, err := tab.Find(t.Context(), Target{l})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if len(found) > 0 {
-			return new(ParseTarget(found[0].Ref))
+	seen, err := tab.Observe(t.Context(), ObserveOptions{Viewport: new(false), Format: "nodes"})
+	for _, node := range seen.Nodes {
+		if node.Ref != "" && strings.Contains(node.Name, name) && (role == "" || node.Role == role) {
+			return new(ParseTarget(node.Ref))
 		}
 	}
-	t.Fatalf("no %s %q", role, name)
+	t.Fatalf("no ref for %q in %+v: %v", name, seen.Nodes, err)
 	return nil
 }
 

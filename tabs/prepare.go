@@ -37,13 +37,12 @@ type prepared struct {
 		Now string `json:"now"`
 		ID  int    `json:"id"`
 	} `json:"change"`
-	Kind      string  `json:"kind"`
-	Points    []point `json:"points"`
-	Scrolled  bool    `json:"scrolled"`
-	Value     string  `json:"value"`
-	Selected  bool    `json:"selected"`
-	Multiple  bool    `json:"multiple"`
-	Unguarded bool    `json:"unguarded"` // no listener runs in the document, so there will be no verdict
+	Kind     string  `json:"kind"`
+	Points   []point `json:"points"`
+	Scrolled bool    `json:"scrolled"`
+	Value    string  `json:"value"`
+	Selected bool    `json:"selected"`
+	Multiple bool    `json:"multiple"`
 
 	doc   *Document
 	token int64

@@ -43,14 +43,18 @@ func (t *Tab) Send(ctx context.Context, method string, params jsontext.Value) (j
 // beforeRaw keeps our own state true to a command that bypasses it.
 func (t *Tab) beforeRaw(method string, params jsontext.Value) {
 	t.endRenaming()
-	if method != input.CommandDispatchMouseEvent {
-		return
-	}
-	var event input.DispatchMouseEventParams
-	_ = cdp.Unmarshal(params, &event) // Chrome reports what is wrong with them
-	t.input.forgetPosition()
-	if event.Type == "mousePressed" {
-		t.highlightAt(point{event.X, event.Y})
+	switch method {
+	case page.CommandStartScreencast, page.CommandStopScreencast:
+		t.stopDrawing(method == page.CommandStartScreencast)
+	case input.CommandDispatchMouseEvent:
+		var event input.DispatchMouseEventParams
+		_ = cdp.Unmarshal(params, &event) // Chrome reports what is wrong with them
+		t.input.forgetPosition()
+		if event.Type == "mousePressed" {
+			t.highlightAt(point{event.X, event.Y})
+		}
+	case page.CommandBringToFront:
+		t.browser.front.Store(nil)
 	}
 }
 
@@ -62,6 +66,9 @@ func (b *Browser) Send(ctx context.Context, method string, params jsontext.Value
 			return nil, browserError(err)
 		}
 		return nil, fail(protocol.CodeNotFound, "Target.attachToTarget with flatten: true gives one", "there is no CDP session %q", id)
+	}
+	if method == page.CommandBringToFront || method == target.CommandActivateTarget {
+		b.front.Store(nil)
 	}
 	var result jsontext.Value
 	err := s.Call(ctx, method, rawParams(params), &result)

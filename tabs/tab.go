@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -30,7 +31,8 @@ type Tab struct {
 	claimed atomic.Bool  // it is the user's tab, not one that we opened
 	looks   looks
 
-	input inputState
+	input   inputState
+	drawing drawing
 
 	mu         sync.Mutex
 	changed    chan struct{} // closed and replaced at every change of the fields below
@@ -66,7 +68,7 @@ func newTab(b *Browser, info *target.Info, s *cdp.Session) *Tab {
 		probes:     map[*cdp.Session]probe{},
 	}
 	t.main = t.upsertFrame(proto.FrameID(info.TargetID), "", s)
-	t.main.url = info.URL
+	t.main.url = cmp.Or(info.URL, t.main.url)
 	cdp.On(s, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
 		t.update(func() { t.crashedAt, t.dialog = time.Now(), nil; t.dropWorlds(s) })
 	})

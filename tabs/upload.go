@@ -31,6 +31,11 @@ func (r *run) upload(ctx context.Context) error {
 		return err
 	}
 	r.result.Value = names
+	if p.Kind == "input" && len(paths) == 0 { // Chrome ignores an empty list
+		r.touched = true
+		_, err := r.finish(ctx, p, r.tab.Ready(ctx), "setDirectly", "")
+		return err
+	}
 	if p.Kind == "input" {
 		node, err := localID{p.doc, p.Subject.ID}.backendID(ctx)
 		if err != nil {
@@ -97,7 +102,8 @@ func (r *run) setFiles(ctx context.Context, p *prepared, s *cdp.Session, params 
 		return err
 	}
 	r.guards = []*Document{p.doc}
-	return r.finishUnjudged(ctx, p)
+	_, err = r.finish(ctx, p, nil, "finish")
+	return err
 }
 
 func (r *run) chooseFiles(ctx context.Context, p *prepared, paths []string) error {

@@ -20,7 +20,7 @@ const (
 
 	// A page that answers nothing for this long is unresponsive, unless the call says otherwise.
 	defaultPatience = 5 * time.Second
-	leastPatience   = 1500 * time.Millisecond
+	leastPatience   = 2 * time.Second
 	probeInterval   = 250 * time.Millisecond
 
 	// retryInterval is the pause before another try at something that has no event to wait for.
@@ -42,6 +42,14 @@ func (t *Tab) patience(ctx context.Context) time.Duration {
 	return max(d, t.browser.options.MinPatience)
 }
 
+// boundOwnCall limits a call of our page code, which never ends in a page whose thread is free but
+// whose timers are stopped.
+func (t *Tab) boundOwnCall(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, t.patience(ctx)+navigationTimeout, &protocol.Error{
+		Code: protocol.CodeTabUnresponsive, Message: "the page's timers do not run", Hint: "resume it if it is paused in a debugger, or use tab.reload()",
+	})
+}
+
 // Ready returns the reason why the page cannot be asked anything now, if there is one.
 func (t *Tab) Ready(ctx context.Context) error {
 	if ctx.Err() != nil {
@@ -55,8 +63,12 @@ func (t *Tab) Ready(ctx context.Context) error {
 		}
 	}
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.obstacle()
+	obstacle := t.obstacle()
+	t.mu.Unlock()
+	if obstacle == nil {
+		t.keepDrawn()
+	}
+	return obstacle
 }
 
 // obstacle is Ready with t.mu held.

@@ -17,7 +17,6 @@ import { Query } from './query.js';
 import { scrollerFor } from './scroll.js';
 import { describe, mayHideMatches, rankOf } from './search.js';
 import { isStill } from './still.js';
-import { isScriptless } from './timing.js';
 
 /**
  * @typedef {object} Request
@@ -83,7 +82,7 @@ export async function prepare(request) {
     return { subject, problem: { reason: 'replaced' } };
   }
   if (request.highlight && !prepared.problem) highlight(element);
-  return { ...prepared, subject, unguarded: isScriptless() };
+  return { ...prepared, subject };
 }
 
 /**

@@ -7,15 +7,9 @@ const frameLimit = () => (window === top && !document.hidden ? 500 : 100);
 const watchLimit = 1000;
 const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle'];
 
-/** @returns {boolean} whether this is a sandbox without scripts, where no listener or timer of ours runs either */
+/** @returns {boolean} whether this is a sandbox without scripts, where no timer of ours runs either */
 export function isScriptless() {
-  let heard = false;
-  const target = new EventTarget();
-  target.addEventListener('test', () => {
-    heard = true;
-  });
-  target.dispatchEvent(new Event('test'));
-  return !heard;
+  return matchMedia('(scripting: none)').matches;
 }
 
 /**
