@@ -16,6 +16,8 @@ type RefUse struct {
 	// Target is nil if nothing but the ref tells the element from others, and Problem then says so.
 	Target  *protocol.Durable `json:"target"`
 	Problem string            `json:"problem"`
+	// Guessed says that the target's item and section are only a precaution.
+	Guessed bool `json:"guessed"`
 
 	acted bool
 }
@@ -90,6 +92,7 @@ func (w *describing) finish(ctx context.Context, answer *RefUse) {
 		return
 	}
 	use := w.use
+	use.Guessed = answer.Guessed
 	switch use.Target, use.Problem = answer.Target, answer.Problem; {
 	case use.Target == nil:
 	case w.framed == nil:

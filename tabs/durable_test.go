@@ -66,6 +66,8 @@ func TestDurableTargets(t *testing.T) {
 		{"nested", `<ul><li>Red team<ul><li>Bob ` + it + `</ul><li>Blue team<ul><li>Ann ` + other + `</ul></ul>`, `{role: 'button', name: 'Delete', item: 'Bob', section: 'Red team'}`},
 		{"two lists", `<h2>Admins (1)</h2>` + rows("Ann|"+other) + `<h2>Members (1)</h2>` + rows("Bob|"+it), `{role: 'button', name: 'Delete', item: 'Bob', section: 'Members'}`},
 		{"only card", `<h1>People</h1><div><div><div>Bob</div><div>` + it + `</div></div></div>`, `{role: 'button', name: 'Delete', item: 'Bob', section: 'People'}`},
+		{"only card, in German", `<div><p><b>Jürgen</b> <button data-it>Löschen</button> <i>vor kurzem</i></p></div>`, `{role: 'button', name: 'Löschen', item: 'Jürgen'}`},
+		{"after a sentence", `<div><p>Your order 8f3a was placed.</p><button data-it>Continue</button><p role=status>Saving</p></div>`, `{role: 'button', name: 'Continue'}`},
 		{"card itself", `<div><div><h3>Ann</h3><p>Paris</p></div><div data-it><h3>Bob</h3><p>Rome</p></div></div>`, `{item: ['Bob', 'Rome']}`},
 		{"page about one", `<h1>Bob</h1>` + it, `{role: 'button', name: 'Delete', section: 'Bob'}`},
 		{"forms under headings", `<h2>Billing</h2><form><label>Street <input></label></form><h2>Shipping</h2><form><label>Street <input data-it></label></form>`, `{role: 'textbox', name: 'Street', section: 'Shipping'}`},

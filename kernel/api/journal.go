@@ -53,7 +53,7 @@ var quotedRef = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // refs lists the strings among the arguments that could be refs. Only those that get resolved are.
 func (c *Call) refs() (refs []string) {
-	if !strings.HasPrefix(c.Method, "Tab.") {
+	if c.Cell.Journal == nil || !strings.HasPrefix(c.Method, "Tab.") {
 		return nil
 	}
 	for _, arg := range c.Args {
@@ -67,7 +67,7 @@ func (c *Call) refs() (refs []string) {
 func (c *Call) recordRefs(refs []string, uses []tabs.RefUse, err error) {
 	site := journal.Site(c.Site)
 	for _, use := range uses {
-		c.Cell.Journal.Use(journal.Use{Ref: use.Ref, Site: site, URL: use.URL, Target: use.Target, Problem: use.Problem})
+		c.Cell.Journal.Use(journal.Use{Ref: use.Ref, Site: site, URL: use.URL, Target: use.Target, Problem: use.Problem, Guessed: use.Guessed})
 	}
 	// Were the error caught, a target in the ref's place would do what this call refused to.
 	if protocol.HasCode(err, protocol.CodeStaleRef) || protocol.HasCode(err, protocol.CodeRefChanged) {

@@ -76,6 +76,8 @@ type Use struct {
 	// Target is nil if the element has none, and Problem says why.
 	Target  *protocol.Durable `json:"target,omitzero"`
 	Problem string            `json:"problem,omitzero"`
+	// Guessed says that the target's item and section are only a precaution.
+	Guessed bool `json:"guessed,omitzero"`
 	// Refused says that the call failed because the ref no longer meant its element.
 	Refused bool `json:"refused,omitzero"`
 }

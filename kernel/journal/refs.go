@@ -108,27 +108,42 @@ func targetOf(uses []*Use) (target *protocol.Durable, problem string) {
 	if len(uses) == 0 {
 		return nil, "no call ever resolved it"
 	}
+	var merged protocol.Durable
 	var names []string
-	for _, use := range uses {
+	for i, use := range uses {
 		if use.Target == nil {
 			return nil, use.Problem
 		}
-		renamed := *use.Target
-		if renamed.Name != "" && uses[0].Target.Name != "" {
-			renamed.Name = uses[0].Target.Name
+		next := *use.Target
+		if i > 0 && next.Name != "" && merged.Name != "" {
+			next.Name = merged.Name
 		}
-		if renamed.String() != uses[0].Target.String() {
+		// Words beside a lone button that change as it is pressed, such as a count, do not name it.
+		if i > 0 && use.Guessed && uses[0].Guessed {
+			merged.Item, merged.Section = commonStart(merged.Item, next.Item), commonStart(merged.Section, next.Section)
+			next.Item, next.Section = merged.Item, merged.Section
+		}
+		if i > 0 && next.String() != merged.String() {
 			return nil, fmt.Sprintf("it was %v at one use and %v at another", uses[0].Target, use.Target)
 		}
+		merged = next
 		if name := literalPattern(use.Target.Name); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	merged := *uses[0].Target
 	if len(names) > 1 { // a button that our own action renamed: Play, Pause
 		merged.NameSource = "/^(" + strings.Join(names, "|") + ")$/"
 	}
 	return &merged, ""
+}
+
+func commonStart(a, b []string) []string {
+	for i, text := range a {
+		if i == len(b) || b[i] != text {
+			return a[:i]
+		}
+	}
+	return a
 }
 
 func literalPattern(text string) string {

@@ -59,11 +59,11 @@ func discard(session protocol.Session) {
 	_ = os.Remove(session.Path()) // only if it is empty
 }
 
-// sweep removes what earlier replays left, once it is old.
+// sweep removes the screenshots and spilled output of old replays, as no supervisor of theirs will.
+// Artifacts and downloads stay.
 func sweep(home string) {
-	entries, _ := os.ReadDir(protocol.Session{Home: home}.Path())
-	for _, entry := range entries {
-		session := protocol.Session{Home: home, Name: entry.Name()}
+	sessions, _ := protocol.Sessions(home) // the next replay tries again
+	for _, session := range sessions {
 		marked, err := os.Stat(session.Path(disposableFile))
 		if err != nil || time.Since(marked.ModTime()) < keptFor {
 			continue
@@ -72,6 +72,7 @@ func sweep(home string) {
 			_ = client.Close()
 			continue
 		}
-		_ = os.RemoveAll(session.Path())
+		_ = os.RemoveAll(session.Files("scratch"))
+		discard(session)
 	}
 }

@@ -31,7 +31,7 @@ import { rankOf } from './search.js';
  */
 
 /** @typedef {import('./identify.js').Place} Place */
-/** @typedef {{target?: Durable, problem?: string}} Answer */
+/** @typedef {{target?: Durable, problem?: string, guessed?: boolean}} Answer */
 
 const landmarks = words('navigation banner contentinfo main complementary dialog alertdialog search form table toolbar menu tablist');
 
@@ -100,7 +100,7 @@ function choose(element, isPointedAt) {
     const rivals = matches.filter((match) => match !== element && !(kind.text && contains(element, match)));
     if (rivals.length === matches.length || matches.length - rivals.length > 1) continue;
     const { target, left } = narrow(context, element, place, start, rivals);
-    if (!left.length) return { target };
+    if (!left.length) return { target, guessed: place.isGuess && !rivals.length };
     // A hidden twin does not stop a replay, but one that a target can rule out may be showing when this one is not.
     const shown = left.filter((rival) => rankOf(rival) >= rankOf(element)).length;
     if (!shown) amongShown ??= target;

@@ -15,12 +15,14 @@ const maxKey = 5;
 const longText = 60;
 /** The most lines that something may have, and pass for a card by its size alone. */
 const smallCard = 8;
+const pressed = 'button,a,span,div,[role=button],[type=button],[type=submit],[type=checkbox]';
 
 /**
  * @typedef {object} Place
  * @property {Element} [scope] the item
  * @property {Line[]} key the lines that identify it
  * @property {string[]} sections those that must always be named
+ * @property {boolean} isGuess nothing shows that the element is one of many, but it may be the last of them
  */
 
 /**
@@ -31,11 +33,25 @@ const smallCard = 8;
  */
 export function placeOf(context, element, name) {
   const [firstWord, ...more] = name.toLowerCase().split(' ');
-  const needsObject = element.matches('button,a,input[type=button],input[type=submit],[role=button],span,div') && (!name || (verbs.has(firstWord) && more.length < 3));
+  const needsObject = element.matches(pressed) && (!name || (verbs.has(firstWord) && more.length < 3));
   const { scope, owed, isSure, isTitled } = itemAround(context, element, needsObject);
-  const key = scope ? keyOf(context, scope, owed) : [];
+  let key = scope ? keyOf(context, scope, owed) : [];
+  if (!isSure && !needsObject) {
+    const end = key.findIndex((line, i) => i > 0 && !owed.some((each) => each.node === line.node) && !isCaptionOf(line, element));
+    if (end > 0) key = key.slice(0, end);
+  }
   const wantsTitle = !isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element));
-  return { scope, key, sections: sectionsOf(context, element, scope, key, wantsTitle) };
+  return { scope, key, sections: sectionsOf(context, element, scope, key, wantsTitle), isGuess: !isSure };
+}
+
+/**
+ * @param {Line} line
+ * @param {Element} element
+ * @returns {boolean} whether it is a few words before the element, and so may name what the element is for
+ */
+function isCaptionOf({ text, node }, element) {
+  const isSentence = text.length > longText || /\s\S+\s.*[^A-Z]\p{Ll}{2}[.!?…]$/u.test(text);
+  return !isSentence && !(node.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_PRECEDING || contains(element, node));
 }
 
 /** @param {Element} element in a form that has a heading just before it, as each of many would */
@@ -92,7 +108,9 @@ function itemAround(context, element, needsObject) {
       const titles = isHeading(lead, scope);
       isTitled = titles && !parentOf(lead.node)?.closest('h1');
       // A heading over what we have found is more likely the list's than the item's.
-      if (isSmall && (needsObject || (scope.localName === 'form' && !titles)) && !(titles && (likely || !isTitled))) likely = { scope, lead };
+      const isCardTitle = !titles || (isTitled && !likely);
+      const mayBeFor = element.matches(pressed) || (scope.localName === 'form' && !titles);
+      if (isSmall && isCardTitle && (needsObject || (mayBeFor && isCaptionOf(lead, element)))) likely = { scope, lead };
       isClosed = titles || !isSmall;
     }
     isClosed ||= scope === likely?.scope && parentOf(scope)?.childElementCount === 1;

@@ -7,13 +7,14 @@ import { isInline, opaqueTags, tidy } from '../../observe/page/visible.js';
 
 export const maxLines = 24;
 const maxVisits = 400;
+const news = 'output,[role=status],[role=alert],[role=timer]';
 
 /**
  * @typedef {object} Line
  * @property {string} text
  * @property {Node} node where it starts
  * @property {'name' | 'detail' | 'state' | 'age'} kind A name tells things apart and stays. A detail (a number, a date,
- *   a button, a field's label) may do so. A state (Active, Delete) or an age (2 min ago) is true of many things in turn.
+ *   a button, a field's label) may do so. A state (Active, Delete) or an age (2 min ago, any news) is true of many things in turn.
  */
 
 /** What a button does to the one thing that it stands beside. */
@@ -84,7 +85,8 @@ export function linesOf(root) {
     const whole = start && tidy(text.replace(/\p{Co}/gu, ''));
     if (start && whole) {
       const kind = kindOf(whole);
-      lines.push({ text: whole, node: start, kind: isDetail && kind === 'name' ? 'detail' : kind });
+      const isNews = start.parentElement?.closest(news) && !root.closest(news);
+      lines.push({ text: whole, node: start, kind: isNews ? 'age' : isDetail && kind === 'name' ? 'detail' : kind });
     }
     text = '';
     start = null;
