@@ -25,6 +25,7 @@ func TestHelpFindsATopicHoweverItIsSpelled(t *testing.T) {
 		"network":               "tab.network.list(options?)  Lists",
 		"target":                "Names match whole",
 		"Condition":             "notText?: string | RegExp",
+		"page.selectOption":     "Write: await tab.select(",
 		"stale_ref":             "Observe again",
 		"storage-state":         "browser.saveState(",
 	} {
@@ -35,6 +36,7 @@ func TestHelpFindsATopicHoweverItIsSpelled(t *testing.T) {
 	if u.Status().Running {
 		t.Error("help started a session")
 	}
+	u.Want(`help(browser.tabs.named)`, u.OK("help", "named"))
 	u.Want(`help('forms')`, u.OK("help", "forms"))
 }
 

@@ -74,12 +74,14 @@ func TestMCPTypedToolsAreCells(t *testing.T) {
 	agent.fails("tab_act", toolArguments{"tab": "tab1", "action": "click", "traget": "#none"}, `did you mean "target"?`)
 	agent.fails("tab_observe", nil, `"tab" is missing`)
 	testbin.Contains(t, agent.ok("tab_list", nil), `"title":"Orders"`)
+	id := regexp.MustCompile(`"tabId":"(\w+)"`).FindStringSubmatch(agent.ok("tab_list_user", toolArguments{"query": "orders"}))[1]
 	onTab("tab_close", toolArguments{})
 
 	u.OK("-s", "mcp", "export", "-o", "task.js")
 	script, _ := os.ReadFile(filepath.Join(u.Dir, "task.js"))
 	testbin.Contains(t, string(script), `(await browser.tabs.get("tab1")).act({action: "fill", target: {`)
 	u.OK("replay", "task.js")
+	agent.fails("tab_claim", toolArguments{"tabId": id}, id)
 
 	agent.want(`const rows = [1, 2]; await browser.tabs.new(); 0`, "0")
 	if finished := agent.ok("session_finish", toolArguments{"expression": "rows;"}); !strings.Contains(finished, "[1,2]") || agent.ok("tab_list", nil) != "[]" {

@@ -84,7 +84,13 @@ func namedTab(ctx context.Context, c *Call, name string) (*tabs.Tab, error) {
 // tabKey is a tab's id or name, also taken from an object that has one.
 type tabKey string
 
-func (*tabKey) Forms() []any { return []any{"", tabs.Listing{}} }
+func (*tabKey) Forms() []any {
+	return []any{"", struct {
+		TabID string `json:"tabId,omitzero"`
+		ID    string `json:"id,omitzero"`
+		Name  string `json:"name,omitzero"`
+	}{}}
+}
 
 func (k *tabKey) Decode(v schema.Value) error {
 	if v.IsObject() {

@@ -77,8 +77,8 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	if strings.HasPrefix(failure.Message, "Cannot read property '") && strings.HasSuffix(failure.Message, "' of undefined") {
 		failure.Message += " or null" // the engine says undefined for both
 	}
-	if failure.Hint == "" {
-		failure.Hint = cmp.Or(w.habitHint(o, failure), w.spellingHint(failure))
+	if failure.Hint = cmp.Or(w.habitHint(o, failure), failure.Hint); failure.Hint == "" {
+		failure.Hint = w.spellingHint(failure)
 	}
 	failure.Stack += w.causes(o) + w.gathered(o)
 	return failure

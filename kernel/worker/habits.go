@@ -6,8 +6,8 @@ import (
 
 	"github.com/grafana/sobek"
 
+	"github.com/tabrepl/tabrepl/kernel/habits"
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
-	"github.com/tabrepl/tabrepl/kernel/worker/habits"
 	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/protocol"
 )
@@ -65,12 +65,18 @@ func (w *worker) habitSite(frames []sobek.StackFrame) habits.Site {
 	return habits.Site{}
 }
 
-// habitHint is the hint for an error of the engine's that a habit caused, or "".
+// habitHint is the hint for an error that a habit caused, or "".
 func (w *worker) habitHint(thrown *sobek.Object, failure *protocol.Error) string {
 	if engine.KindOf(thrown) != engine.Error {
 		return ""
 	}
 	site := w.habitSite(engine.Frames(thrown))
+	if failure.Code == protocol.CodeInvalidArgument || failure.Code == protocol.CodeNotFound {
+		return habits.Refused(failure.Message, site)
+	}
+	if failure.Hint != "" {
+		return ""
+	}
 	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
 		return habits.Global(name, site, w.tabVariable())
 	}

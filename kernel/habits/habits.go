@@ -81,6 +81,38 @@ func Global(name string, site Site, tab string) string {
 	return ""
 }
 
+// Explain spells a call of any of Members with no arguments known, or gives "".
+func Explain(name string) string {
+	for _, holder := range []string{"Tab", "browser"} {
+		if slices.Contains(Members(holder), name) {
+			return Member(holder, name, Site{}, nil)
+		}
+	}
+	return ""
+}
+
+// Refused says what to write for a method of ours that refused another library's arguments, or gives "".
+func Refused(message string, site Site) string {
+	if regexp.MustCompile(`^Tab\.evaluate(\(.*got \d+ arguments|: options (must be|has no property))`).MatchString(message) {
+		links, _ := readChain(site.chainWith("evaluate"))
+		at := slices.IndexFunc(links, func(l link) bool { return l.name == "evaluate" })
+		if at != 1 || len(links[at].args) < 2 || regexp.MustCompile(`^\{\s*(arg|target|frame|timeout)`).MatchString(links[at].arg(1)) {
+			return ""
+		}
+		call := links[at]
+		if len(call.args) > 2 {
+			call.args = []string{"args => (" + call.args[0] + ")(...args)", "[" + strings.Join(call.args[1:], ", ") + "]"}
+		}
+		return "write: " + onPage(links[0].name, []link{call})
+	}
+	for _, literal := range regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`).FindAllString(site.lineText(), -1) {
+		if ours := selector(literal); ours != literal && strings.Contains(message, "{selector: "+`"`+literal[1:min(len(literal)-1, 3)]) {
+			return "a string is a ref or plain CSS. In place of " + literal + ", write: " + ours
+		}
+	}
+	return ""
+}
+
 // OnFound says what to write for a method called on an entry of find, which is plain data, or gives "".
 func OnFound(name string, site Site, tab string) string {
 	links, _ := readChain(site.chainWith(name))
@@ -167,7 +199,7 @@ func locate(links []link) (target string, rest []link) {
 				outer = []string{"within: " + text()}
 			}
 			fields = []string{field + ": " + l.arg(0)}
-			if inner := selector(l.arg(0)); field == "selector" && inner != l.arg(0) {
+			if inner := selector(l.arg(0)); field == "selector" && strings.HasPrefix(inner, "{") {
 				fields[0] = strings.Trim(inner, "{}")
 			} else if field == "name" {
 				fields = append([]string{"role: 'img'"}, fields...)
@@ -210,8 +242,9 @@ func targetOf(source string) string {
 func selector(source string) string {
 	for _, form := range [][2]string{
 		{`^(['"])text[=/]['"]?(.*?)['"]*$`, "{text: $1$2$1}"},
+		{`^(['"])(?:@|\[?(?:aria-)?ref=)(e\d+)\]?['"]$`, "$1$2$1"},
 		{`^(['"])(?:xpath[=/])?(//.*)$`, "{xpath: $1$2}"},
-		{`^(['"])([^\s]+):has-text\((.*)\)['"]$`, "{selector: $1$2$1, hasText: $3}"},
+		{`^(['"])(.+):(?:has-text|contains)\(\\?['"](.*?)\\?['"]\)['"]$`, "{selector: $1$2$1, hasText: $1$3$1}"},
 	} {
 		if pattern := regexp.MustCompile(form[0]); pattern.MatchString(source) {
 			return pattern.ReplaceAllString(source, form[1])

@@ -62,7 +62,7 @@ func pageSpellings() map[string]string {
 		"waitForFunction": "await @.expect({fn: #1})",
 		"waitForResponse": "await @.click(target, {until: {response: #url}})",
 		"waitForEvent":    "const {openedTabs, download, dialog} = await @.click(target)",
-		"on":              "await @.console.read(), @.network.list() or @.cdp.on(event, fn); an action's result has its dialog, download and openedTabs",
+		"on":              "await @.cdp.on(event, fn) // or @.console.read(), @.network.list(), or the dialog, download and openedTabs in an action's result",
 		"route":           "await @.network.route(#1, {status, headers, body})",
 		"setViewport":     viewport, "setViewportSize": viewport,
 		"setUserAgent": "await @.emulate({userAgent: #1})",
