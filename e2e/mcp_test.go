@@ -223,6 +223,23 @@ func TestMCPRunsCallsInTheOrderSent(t *testing.T) {
 	testbin.Contains(t, server.receive(), `"199 true"`)
 }
 
+func TestMCPOutlivesBadLinesAndAnswersAPipe(t *testing.T) {
+	u := testbin.NewUser(t)
+	server := newRawMCP(t, u)
+	for line, code := range map[string]string{"not json": "-32700", `{"a":1}`: "-32600", `[]`: "-32600", `[1]`: "-32600"} {
+		fmt.Fprint(server.stdin, "\r\n"+line+"\r\n")
+		testbin.Contains(t, server.receive(), `"id":null`, code)
+	}
+	server.js(1, `6 * 7`)
+	testbin.Contains(t, server.receive(), `"text":"42"`)
+	server.close()
+
+	piped := u.Command("mcp")
+	piped.Stdin = strings.NewReader("\uFEFF" + `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+		{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+	testbin.Contains(t, u.Start(piped)().Stdout, `"name":"js_reset"`)
+}
+
 func TestMCPLeavesNothingThatOnlyItUsed(t *testing.T) {
 	u := testbin.NewUser(t)
 	server := newRawMCP(t, u)

@@ -32,8 +32,7 @@ type Options struct {
 
 type server struct {
 	Options
-	link  link
-	order order
+	link link
 	// ending ends every cell. running counts the goroutines that run them.
 	ending  context.Context
 	running sync.WaitGroup
@@ -59,11 +58,12 @@ func Serve(ctx context.Context, options Options) error {
 	})
 	s.addTools(mcp)
 	s.addTypedTools(mcp)
-	mcp.AddReceivingMiddleware(s.order.middleware)
+	order := newOrder()
+	mcp.AddReceivingMiddleware(order.middleware)
 
 	ending, end := context.WithCancel(ctx)
 	s.ending = ending
-	err := mcp.Run(ctx, s.order.transport(&sdk.StdioTransport{MaxLineLength: protocol.MaxSource}))
+	err := mcp.Run(ctx, &stdio{order: order})
 	end()
 	s.running.Wait()
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -20,6 +19,14 @@ type order struct {
 	entered chan struct{}
 	// last closes when every call so far has ended. Taking it from the channel locks the line.
 	last chan chan struct{}
+}
+
+func newOrder() *order {
+	o := &order{entered: make(chan struct{}, 1), last: make(chan chan struct{}, 1)}
+	nobody := make(chan struct{})
+	close(nobody)
+	o.last <- nobody
+	return o
 }
 
 // place is a call's place in the line. Its turn comes when ahead closes.
@@ -61,43 +68,18 @@ func (o *order) middleware(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-func (o *order) transport(inner sdk.Transport) sdk.Transport {
-	o.entered, o.last = make(chan struct{}, 1), make(chan chan struct{}, 1)
-	nobody := make(chan struct{})
-	close(nobody)
-	o.last <- nobody
-	return orderedTransport{inner, o}
-}
-
-type orderedTransport struct {
-	inner sdk.Transport
-	order *order
-}
-
-func (t orderedTransport) Connect(ctx context.Context) (sdk.Connection, error) {
-	connection, err := t.inner.Connect(ctx)
-	return &orderedConnection{Connection: connection, order: t.order}, err
-}
-
-type orderedConnection struct {
-	sdk.Connection
-	order    *order
-	entering bool
-}
-
-func (c *orderedConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
-	if c.entering {
-		select {
-		case <-c.order.entered:
-		case <-time.After(entryWait):
-		}
-	}
-	message, err := c.Connection.Read(ctx)
+// awaitEntry returns once the call that was read last has taken its place.
+func (o *order) awaitEntry() {
 	select {
-	case <-c.order.entered: // from a call that came late
+	case <-o.entered:
+	case <-time.After(entryWait):
+	}
+}
+
+// expectEntry forgets a call that took its place after we had stopped waiting for it.
+func (o *order) expectEntry() {
+	select {
+	case <-o.entered:
 	default:
 	}
-	request, isRequest := message.(*jsonrpc.Request)
-	c.entering = isRequest && request.Method == callTool
-	return message, err
 }
