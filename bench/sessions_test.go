@@ -111,6 +111,7 @@ func BenchmarkAttach(b *testing.B) {
 		s.cell(fmt.Sprintf("%s; assert.equal((await browser.user.openTabs()).total, %d)", connect, tabs))
 		return timed(fmt.Sprintf("%d tabs", tabs), func() { s.cell(connect) }).after(func() {
 			s.OK("stop")
+			s.Eval("0")
 			s.cell("0")
 		})
 	}

@@ -224,6 +224,30 @@ func TestAttaching(t *testing.T) {
 			return fmt.Sprint(own.tabs()) == "map[Front:false Inbox:false Spinning:false about:blank:false]"
 		})
 	})
+
+	run("the user keeps their focus, popups and dialogs", func(t *testing.T, u *testbin.User) {
+		form, reading := own.open(site+"/Form", "Form"), own.open(site+"/Reading", "Reading")
+		u.OK("--connect", own.Endpoint, "-e", "var form = await browser.user.claimTab('"+form+"'), mine = await browser.tabs.new('"+site+"/Mine')")
+		own.do(form, "open('/Theirs')")
+		own.awaitTitle("Theirs")
+		u.Want("(await browser.tabs.list()).map(tab => tab.title)", `["Form","Mine"]`)
+		own.call("Target.activateTarget", map[string]any{"targetId": reading}, nil)
+
+		u.Eval("await sleep(500); await form.fill({label: 'Draft'}, 'x'); await form.screenshot(); await mine.observe(); await mine.click({text: 'Open'})")
+		testbin.Eventually(t, "the user's tab is in front", func() bool { return own.front() == "Reading" })
+
+		asking := own.do(reading, "document.title = 'Answer: ' + confirm()")
+		u.Eval("await browser.user.openTabs()")
+		testbin.Eventually(t, "the user answers their dialog", func() bool {
+			return asking.Call(t.Context(), "Page.handleJavaScriptDialog", map[string]any{"accept": false}, nil) == nil
+		})
+		own.awaitTitle("Answer: false")
+
+		wait := u.Start(u.Command("-e", "await form.handoff('Enter the code', {until: {text: 'Signed in'}}); 'done'"))
+		testbin.Eventually(t, "the tab is brought forward", func() bool { return own.front() == "Form" })
+		own.do(form, "document.body.append('Signed in')")
+		testbin.Contains(t, wait().String(), "exit 0", "done", "Enter the code")
+	})
 }
 
 func TestFinishDeliversALargeValueAsAFile(t *testing.T) {

@@ -1,3 +1,5 @@
+//go:build unix
+
 package e2e
 
 import (
@@ -15,6 +17,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/go-json-experiment/json"
 
 	"github.com/tabrepl/tabrepl/cdp"
@@ -55,13 +58,16 @@ func newGuest(t *testing.T) *testbin.User {
 type ownChrome struct {
 	chrome.Started
 	t    *testing.T
-	root *cdp.Session
+	conn *cdp.Conn
 	path string // of its websocket
 }
 
 func startOwnChrome(t *testing.T, u *testbin.User) *ownChrome {
 	c := &ownChrome{t: t}
-	if err := json.Unmarshal([]byte(u.OK("chrome", "--headless", "--json", "about:blank")), &c.Started); err != nil {
+	// With no "Headless" in its user agent, it passes for one that has a window.
+	program := u.Write("own-chrome", "#!/bin/sh\nexec '"+u.OK("chrome", "--path")+"' --user-agent=Own --disable-background-networking --disable-component-update \"$@\"\n")
+	_ = os.Chmod(program, 0o700)
+	if err := json.Unmarshal([]byte(u.OK("chrome", "--chrome", program, "--headless", "--json", "about:blank")), &c.Started); err != nil {
 		t.Fatal(err)
 	}
 	written, _ := os.ReadFile(filepath.Join(c.Profile, "DevToolsActivePort"))
@@ -71,9 +77,9 @@ func startOwnChrome(t *testing.T, u *testbin.User) *ownChrome {
 		testbin.Kill(t, c.Pid)
 		t.Fatal(err)
 	}
-	c.root = cdp.NewConn(transport).Browser()
+	c.conn = cdp.NewConn(transport)
 	t.Cleanup(func() {
-		c.root.Send("Browser.close", nil)
+		c.conn.Browser().Send("Browser.close", nil)
 		testbin.Eventually(t, "the browser has quit", func() bool { return !testbin.Alive(c.Pid) })
 	})
 	return c
@@ -81,16 +87,55 @@ func startOwnChrome(t *testing.T, u *testbin.User) *ownChrome {
 
 func (c *ownChrome) call(method string, params map[string]any, result any) {
 	c.t.Helper()
-	if err := c.root.Call(context.Background(), method, params, result); err != nil {
+	if err := c.conn.Browser().Call(context.Background(), method, params, result); err != nil {
 		c.t.Fatal(err)
 	}
 }
 
 // open opens a tab as the person would, and waits for its title.
-func (c *ownChrome) open(address, title string) {
+func (c *ownChrome) open(address, title string) (id string) {
 	c.t.Helper()
-	c.call("Target.createTarget", map[string]any{"url": address}, nil)
+	var created map[string]string
+	c.call("Target.createTarget", map[string]any{"url": address}, &created)
+	c.awaitTitle(title)
+	return created["targetId"]
+}
+
+func (c *ownChrome) awaitTitle(title string) {
+	c.t.Helper()
 	testbin.Eventually(c.t, title+" has loaded", func() bool { _, open := c.tabs()[title]; return open })
+}
+
+// do starts a script in a tab, as if by the person's hand.
+func (c *ownChrome) do(id, script string) *cdp.Session {
+	var attached struct {
+		ID target.SessionID `json:"sessionId"`
+	}
+	c.call("Target.attachToTarget", map[string]any{"targetId": id, "flatten": true}, &attached)
+	s := c.conn.Session(attached.ID)
+	s.Send("Page.enable", nil)
+	s.Send("Runtime.evaluate", map[string]any{"expression": script, "userGesture": true})
+	return s
+}
+
+// front is the title of the tab that the person sees.
+func (c *ownChrome) front() (title string) {
+	var found struct {
+		Infos []struct {
+			Title string         `json:"title"`
+			Data  map[string]any `json:"embedderData"`
+		} `json:"targetInfos"`
+	}
+	c.call("Target.getTargets", map[string]any{"filter": []any{map[string]any{"type": "tab"}}}, &found)
+	for _, info := range found.Infos {
+		if info.Data == nil {
+			c.t.Skip("this Chrome does not say which tab is in front")
+		}
+		if info.Data["tabActive"] == true {
+			title += info.Title
+		}
+	}
+	return title
 }
 
 // tabs says of each tab, by its title, whether a debugger is attached to it.

@@ -68,6 +68,7 @@ type Download struct {
 
 // watch starts an activity. The caller must pass it to unwatch.
 func (t *Tab) watch() *activity {
+	t.browser.noteFronts()
 	a := &activity{navigations: map[*Frame]*navigation{}, signals: map[int64]signal{}}
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -25,8 +26,16 @@ func Join(ctx context.Context, conn *cdp.Conn, o Options) (*Browser, error) {
 	go pageScript()
 	b := newBrowser(conn, nil, o)
 	cdp.On(b.Session(), target.TargetCreated, func(e *target.EventTargetCreated) {
+		opener := b.openerOf(e.TargetInfo)
+		if opener == nil {
+			return
+		}
+		caused := len(locked(opener, &opener.activities)) > 0
+		if caused {
+			go b.restoreFronts(opener)
+		}
 		// What the user opens from a tab of theirs is theirs, even while we have a claim on that.
-		if opener := b.openerOf(e.TargetInfo); opener != nil && (!opener.claimed.Load() || len(locked(opener, &opener.activities)) > 0) {
+		if caused || !opener.claimed.Load() {
 			cdp.Send(b.Session(), target.AttachToTarget, attachParams(e.TargetInfo.TargetID))
 		}
 	})
@@ -101,11 +110,12 @@ func (b *Browser) Claim(ctx context.Context, id string) (t *Tab, answers bool, e
 	}
 	select {
 	case <-t.started.Done():
+		t.ensureSize(ctx)
 		return t, true, nil
 	case <-time.After(max(claimWait, b.options.MinPatience)):
 	case <-ctx.Done():
 	}
-	t.probe(t.session) // so that reload and goto know to end its script
+	t.probe(t.session) // so that listings mark it
 	return t, false, context.Cause(ctx)
 }
 
@@ -128,6 +138,18 @@ func (b *Browser) claim(ctx context.Context, id target.ID) (*Tab, error) {
 		return nil, browserError(err)
 	}
 	return b.Tab(string(id))
+}
+
+// ensureSize gives a viewport to a claimed tab that has not been shown since it was discarded or
+// restored. Its page would seem empty. Chrome replaces the size when the user turns to the tab.
+func (t *Tab) ensureSize(ctx context.Context) {
+	if !t.claimed.Load() {
+		return
+	}
+	metrics, err := call(ctx, t, t.session, page.GetLayoutMetrics, proto.Empty{})
+	if err == nil && metrics.CSSLayoutViewport != nil && metrics.CSSLayoutViewport.ClientWidth == 0 {
+		_ = t.Call(ctx, t.session, "Emulation.setVisibleSize", map[string]int{"width": 1280, "height": 720}, nil)
+	}
 }
 
 // Release gives the tab to the user, open and as it is.

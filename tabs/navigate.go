@@ -178,8 +178,8 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	defer cancel()
 	deadline, _ := limited.Deadline()
 	t.endSpinningScript()
-	if !isClosed(t.started.Done()) {
-		// A navigation that overtakes the set-up is not reported.
+	if !isClosed(t.started.Done()) && !t.claimed.Load() {
+		// A navigation that overtakes the set-up is not reported. But a discarded tab needs one to answer at all.
 		if err := t.await(ctx, t.started, nil); err != nil {
 			return Navigation{}, err
 		}
@@ -211,6 +211,7 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	case n.errorPage && n.status == 0, n.dropped && result.Download == nil && n.status != 204 && n.status != 205:
 		return Navigation{}, t.loadError(url, result.URL, n.failure)
 	}
+	t.ensureSize(ctx)
 	if o.Ready != nil {
 		if err := t.Expect(ctx, *o.Ready, time.Until(deadline)); err != nil {
 			return Navigation{}, touched(err)
