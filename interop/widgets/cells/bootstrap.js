@@ -1,0 +1,12 @@
+const publish = await ref('button', 'Publish')
+// With no pause, each step meets the modal while it fades or slides.
+await tab.click(await ref('button', 'Edit'))
+await tab.fill({ label: 'Title' }, 'First')
+await tab.click({ role: 'button', name: 'Done' })
+await tab.click(publish)
+await tab.click(await ref('button', 'Edit'))
+await tab.fill(await ref('textbox', 'Title'), 'Second')
+await refused(tab.click(publish, { timeoutMs: 200 }), 'covered')
+await tab.click(await ref('button', 'Done'))
+await tab.click(publish)
+await state(['First', 'Second'])

@@ -1,0 +1,8 @@
+const departure = await ref('textbox', 'Departure')
+await refused(tab.fill(departure, '2031-04-09', { timeoutMs: 200 }), 'not_editable')
+await tab.click(departure)
+await tab.select(await ref('combobox', 'Month'), 'April')
+await tab.click(await ref('', 'April 9, 2031'))
+await tab.fill(await ref('textbox', 'Return'), '2031-05-02')
+await tab.press('Enter')
+await state(['2031-04-09', '2031-05-02'])

@@ -1,0 +1,8 @@
+const editor = await ref('textbox', /.*/)
+await tab.fill(editor, 'Hello\nworld')
+await state([{ insert: 'Hello\nworld\n' }])
+await tab.click(await ref('button', 'bold'))
+await tab.type(editor, '!')
+await state([{ insert: 'Hello\nworld' }, { attributes: { bold: true }, insert: '!' }, { insert: '\n' }])
+await tab.fill(editor, '')
+await state([{ insert: '\n' }])

@@ -1,0 +1,5 @@
+await tab.click(await ref('button', 'Actions'))
+await refused(tab.click(await ref('menuitem', 'Delete'), { timeoutMs: 200 }), 'disabled')
+await tab.click(await ref('menuitem', 'Archive'))
+await tab.select(await ref('combobox', 'Fruit'), 'Plum')
+await state(['archive', 'Plum'])

@@ -1,0 +1,6 @@
+await tab.select(await ref('combobox', 'Country'), 'Nigeria')
+await tab.select(await ref('combobox', 'Country'), 'Niger')
+await tab.select(await ref('combobox', 'Visited'), ['Peru', 'Norway'])
+await tab.select(await ref('combobox', 'Remote'), 'Peru')
+await refused(tab.select(await ref('combobox', 'Country'), 'Atlantis', { timeoutMs: 1000 }), 'not_found')
+await state({ country: ['niger'], visited: ['peru', 'norway'], remote: ['peru'] })

@@ -1,0 +1,6 @@
+await tab.drag(await ref('', 'Ann'), await ref('', 'Cy'))
+await tab.drag(await ref('', 'Three'), await ref('', 'One'))
+await state(['Bob,Cy,Ann', 'Three,One,Two'])
+await tab.drag(await ref('', 'Ann'), await ref('', 'Cy'))
+await tab.drag(await ref('', 'Three'), await ref('', 'One'))
+await state(['Bob,Ann,Cy', 'One,Three,Two'])

@@ -1,0 +1,7 @@
+const editor = await ref('textbox', 'Comment')
+await tab.fill(editor, 'Zoë 東京\nsecond')
+await state('<p>Zoë 東京</p><p>second</p>')
+await tab.type(editor, ' **bold** end')
+await state('<p>Zoë 東京</p><p>second <strong>bold</strong> end</p>')
+await tab.fill(editor, '')
+await state('<p></p>')

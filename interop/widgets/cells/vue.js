@@ -1,0 +1,10 @@
+await tab.fill(await ref('textbox', 'Name'), 'Ada')
+await tab.fill(await ref('spinbutton', 'Age'), 36)
+await tab.fill(await ref('textbox', 'Note'), 'two\nlines')
+await tab.select(await ref('listbox', 'Tags'), ['a', 'c'])
+await tab.check(await ref('radio', 'pro'))
+// Without keys, Vue gives Ann's button to Bob.
+const removeAnn = await ref('button', 'Remove')
+await tab.click(removeAnn)
+await refused(tab.click(removeAnn), 'ref_changed')
+await state({ name: 'Ada', age: 36, note: 'two\nlines', tags: ['a', 'c'], plan: 'pro', items: ['Bob', 'Cy'] })
