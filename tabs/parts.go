@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/tabrepl/tabrepl/cdp"
@@ -27,6 +28,9 @@ func Part[T any](owner interface{ own() *parts }) *T {
 	}
 	return part.(*T)
 }
+
+// SessionWithID returns the attached session with this id, or nil.
+func (b *Browser) SessionWithID(id target.SessionID) *cdp.Session { return b.conn.Session(id) }
 
 // Opener returns the tab that opened this one, or nil.
 func (t *Tab) Opener() *Tab { return t.opener }

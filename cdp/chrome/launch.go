@@ -149,6 +149,8 @@ func flags(o Options) []string {
 		// Chrome otherwise drops input until a new document has painted.
 		"--allow-pre-commit-input",
 		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+		// For a page's tools, and for extensions loaded over the pipe.
+		"--enable-features=WebMCP", "--enable-unsafe-extension-debugging",
 		// The system's key store would prompt.
 		"--password-store=basic", "--use-mock-keychain",
 		"--disable-dev-shm-usage", "--window-size=1280,860",

@@ -94,7 +94,7 @@ func (*tabKey) Forms() []any {
 
 func (k *tabKey) Decode(v schema.Value) error {
 	if v.IsObject() {
-		for _, field := range []string{"id", "tabId", "name"} {
+		for _, field := range []string{"id", "tabId", "targetId", "name"} {
 			if member := v.Member(field); member.IsString() {
 				return member.Into((*string)(k))
 			}

@@ -35,11 +35,7 @@ type downloadKey string
 func (*downloadKey) Forms() []any { return []any{tabs.Download{}, ""} }
 
 func (k *downloadKey) Decode(v schema.Value) error {
-	id := v
-	if v.IsObject() {
-		id = v.Member("id")
-	}
-	if id.Into((*string)(k)) != nil || *k == "" {
+	if memberOrSelf(v, "id").Into((*string)(k)) != nil || *k == "" {
 		return v.Expected("the download in an action's result").WithHint("tab.download(result.download, options), or tab.download(null, options) for the latest")
 	}
 	return nil

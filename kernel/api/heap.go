@@ -42,10 +42,7 @@ type snapshotFile schema.Path
 func (*snapshotFile) Forms() []any { return []any{SavedFile{}, ""} }
 
 func (f *snapshotFile) Decode(v schema.Value) error {
-	if v.IsObject() {
-		v = v.Member("path")
-	}
-	return v.Into((*schema.Path)(f))
+	return memberOrSelf(v, "path").Into((*schema.Path)(f))
 }
 
 // nodeKey is a node's id or a constructor's name, also taken from a node.
@@ -54,10 +51,7 @@ type nodeKey string
 func (*nodeKey) Forms() []any { return []any{0, "", heap.HeapNode{}} }
 
 func (k *nodeKey) Decode(v schema.Value) error {
-	if v.IsObject() {
-		v = v.Member("id")
-	}
-	if v.IsNumber() {
+	if v = memberOrSelf(v, "id"); v.IsNumber() {
 		*k = nodeKey(v.Raw)
 		return nil
 	}

@@ -81,11 +81,7 @@ type requestKey int
 func (*requestKey) Forms() []any { return []any{network.NetworkEntry{}, 0} }
 
 func (k *requestKey) Decode(v schema.Value) error {
-	id := v
-	if v.IsObject() {
-		id = v.Member("id")
-	}
-	if id.Into((*int)(k)) != nil {
+	if memberOrSelf(v, "id").Into((*int)(k)) != nil {
 		return v.Expected("an entry of tab.network.list(), or its id")
 	}
 	return nil

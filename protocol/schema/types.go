@@ -91,7 +91,7 @@ type Function struct {
 type List[T any] []T
 
 // Forms implements Custom.
-func (*List[T]) Forms() []any { return []any{*new(T), []T{}} }
+func (*List[T]) Forms() []any { return []any{new(T), []T{}} }
 
 // Decode implements Custom.
 func (l *List[T]) Decode(v Value) error {

@@ -1,15 +1,14 @@
 // The entry of the script that runs in each document's isolated world. Go calls these exports.
 
-export { elementOf } from '../../observe/page/identity.js';
-export * from '../../observe/page/index.js';
-export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './gather.js';
-export { quiet, stirred } from './settle.js';
-export { aimThrough } from './aim.js';
-export { findOption, readChoice } from './choices.js';
-export { durableOf, hasMatch, isPasswordField } from './durable.js';
-export { inspect } from './expect.js';
-export { takeDragStart } from './guard.js';
-export { highlightAt } from './highlight.js';
+export { elementOf } from '../../observe/page/identity.js'
+export * from '../../observe/page/index.js'
+export { aimThrough } from './aim.js'
+export { findOption, readChoice } from './choices.js'
+export { durableOf, hasMatch, isPasswordField } from './durable.js'
+export { inspect } from './expect.js'
+export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './gather.js'
+export { takeDragStart } from './guard.js'
+export { highlightAt } from './highlight.js'
 export {
   actedElement,
   afterInput,
@@ -24,11 +23,12 @@ export {
   standDown,
   wasEntered,
   watchDrop,
-} from './outcome.js';
-export { prepare } from './prepare.js';
-export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js';
-export { afterFrames, afterScrolling, watchForChange } from './timing.js';
-export { vitals } from './vitals.js';
+} from './outcome.js'
+export { prepare } from './prepare.js'
+export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js'
+export { quiet, stirred } from './settle.js'
+export { afterFrames, afterScrolling, watchForChange } from './timing.js'
+export { vitals } from './vitals.js'
 
 /** @returns {string} */
-export const title = () => document.title;
+export const title = () => document.title

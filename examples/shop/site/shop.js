@@ -21,9 +21,14 @@ function productItem({ name, price, stock }) {
   return item
 }
 
+/** @param {string} query */
+async function findProducts(query) {
+  return (await fetch(`/api/products?q=${encodeURIComponent(query)}`)).json()
+}
+
 async function showProducts() {
   const query = search.value
-  const { products } = await (await fetch(`/api/products?q=${encodeURIComponent(query)}`)).json()
+  const { products } = await findProducts(query)
   if (query === search.value) byId('products').replaceChildren(...products.map(productItem))
 }
 
@@ -36,4 +41,14 @@ checkout.onsubmit = async (event) => {
   byId('thanks').textContent = `Thanks, ${order.customer}. Order placed as number ${order.id}.`
   console.info('order placed', order)
 }
+
+// WebMCP, where the browser has it.
+const { modelContext } = /** @type {any} */ (document)
+modelContext?.registerTool({
+  name: 'find_products',
+  description: 'Finds products by a part of their name.',
+  inputSchema: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] },
+  annotations: { readOnlyHint: true },
+  execute: (/** @type {{query: string}} */ { query }) => findProducts(query),
+})
 await showProducts()
