@@ -116,6 +116,7 @@ func (w *worker) save(giveWay func() bool) (saved bool) {
 		default:
 			return false // large checkpoints must not pile up
 		}
+		defer engine.BulkAllocation()() // helping the collector is a step that cannot give way
 	}
 	var snapshot *checkpoint.Snapshot
 	started := time.Now()

@@ -175,7 +175,11 @@ func (e *encoder) longString(s sobek.String) {
 		if isLeadSurrogate := s.CharAt(end-1)&0xFC00 == 0xD800; isLeadSurrogate && end < length {
 			end--
 		}
-		e.text(engine.Text(s.Substring(start, end)))
+		piece := s
+		if length > pieceLength {
+			piece = s.Substring(start, end)
+		}
+		e.text(engine.Text(piece))
 		if start = end; length > pieceLength || len(e.part) >= partSize {
 			e.pause()
 		}
