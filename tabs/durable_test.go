@@ -68,6 +68,7 @@ func TestDurableTargets(t *testing.T) {
 		{"only card", `<h1>People</h1><div><div><div>Bob</div><div>` + it + `</div></div></div>`, `{role: 'button', name: 'Delete', item: 'Bob', section: 'People'}`},
 		{"only card, in German", `<div><p><b>Jürgen</b> <button data-it>Löschen</button> <i>vor kurzem</i></p></div>`, `{role: 'button', name: 'Löschen', item: 'Jürgen'}`},
 		{"after a sentence", `<div><p>Your order 8f3a was placed.</p><button data-it>Continue</button><p role=status>Saving</p></div>`, `{role: 'button', name: 'Continue'}`},
+		{"prose", `<p>` + strings.Repeat("Words and more words. ", 9) + `<a data-it href=/a>Terms</a></p><p>Also <a href=/b>this</a>.</p>`, `{role: 'link', name: 'Terms'}`},
 		{"card itself", `<div><div><h3>Ann</h3><p>Paris</p></div><div data-it><h3>Bob</h3><p>Rome</p></div></div>`, `{item: ['Bob', 'Rome']}`},
 		{"page about one", `<h1>Bob</h1>` + it, `{role: 'button', name: 'Delete', section: 'Bob'}`},
 		{"forms under headings", `<h2>Billing</h2><form><label>Street <input></label></form><h2>Shipping</h2><form><label>Street <input data-it></label></form>`, `{role: 'textbox', name: 'Street', section: 'Shipping'}`},

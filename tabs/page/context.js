@@ -31,10 +31,12 @@ export class Context {
   /**
    * @param {Element} scope
    * @param {Element} [element]
-   * @returns {Line | undefined} the first thing that scope says, other than through the element
+   * @returns {Line | undefined} the first thing that scope says, other than through the element or its label
    */
   lead(scope, element) {
-    const lines = this.lines(scope).filter((line) => !element || element === scope || !contains(element, line.node));
+    const isOwn = (/** @type {Line} */ { node }) =>
+      element && element !== scope && (contains(element, node) || node.parentElement?.closest('label')?.control === element);
+    const lines = this.lines(scope).filter((line) => !isOwn(line));
     return lines.find((line) => line.kind === 'name') ?? lines.find((line) => line.kind === 'detail');
   }
 

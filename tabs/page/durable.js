@@ -10,7 +10,7 @@ import { roleOf, words } from '../../observe/page/roles.js';
 import { isPassword } from '../../observe/page/states.js';
 import { closest, contains, parentOf } from '../../observe/page/tree.js';
 import { Context } from './context.js';
-import { placeOf, usableLines } from './identify.js';
+import { longText, placeOf, usableLines } from './identify.js';
 import { kindsOf } from './kinds.js';
 import { Query } from './query.js';
 import { rootsToSearch } from './rivals.js';
@@ -161,9 +161,10 @@ function narrow(context, element, place, start, rivals) {
 
   const lines = left.length && place.scope ? usableLines(context, place.scope) : [];
   let key = place.key;
-  for (const kind of ['name', 'detail', 'section', 'state']) {
+  for (const kind of key.length ? ['name', 'detail', 'section', 'state'] : ['section', 'name']) {
     if (kind === 'section' && left.length) {
-      for (const { text } of context.sections(element)) {
+      for (const { text, isTitle } of context.sections(element)) {
+        if (!isTitle && text.length > longText) continue;
         attempt({ section: [text, ...(target.section ?? [])] }, (other) => context.isInSections(other, [text]));
         if (!left.length) break;
       }

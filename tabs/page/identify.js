@@ -1,7 +1,8 @@
 // Chooses the words that say which row, card or section an element is in. context.js says what they then match.
 
 import { isDeclaredItem } from '../../observe/page/items.js';
-import { contains, parentOf } from '../../observe/page/tree.js';
+import { roleOf } from '../../observe/page/roles.js';
+import { closest, contains, parentOf } from '../../observe/page/tree.js';
 import { around, besides, isCalledCard, isHeading } from './context.js';
 import { maxLines, verbs } from './lines.js';
 
@@ -12,9 +13,11 @@ import { maxLines, verbs } from './lines.js';
 const namesWanted = 2;
 const namesWantedAlone = 3;
 const maxKey = 5;
-const longText = 60;
+export const longText = 60;
 /** The most lines that something may have, and pass for a card by its size alone. */
 const smallCard = 8;
+/** How far above an item its list may be. */
+const listDepth = 4;
 const pressed = 'button,a,span,div,[role=button],[type=button],[type=submit],[type=checkbox]';
 
 /**
@@ -35,11 +38,15 @@ export function placeOf(context, element, name) {
   const [firstWord, ...more] = name.toLowerCase().split(' ');
   const needsObject = element.matches(pressed) && (!name || (verbs.has(firstWord) && more.length < 3));
   const { scope, owed, isSure, isTitled } = itemAround(context, element, needsObject);
+  // A link in running text is about what it says. The paragraph is named only if that is not enough.
+  const isProse = scope?.localName === 'p' && element.localName === 'a' && !needsObject && (scope.textContent ?? '').length > 2 * longText;
+  if (isProse) return { scope, key: [], sections: [], isGuess: false };
   let key = scope ? keyOf(context, scope, owed) : [];
   if (!isSure && !needsObject) {
     const end = key.findIndex((line, i) => i > 0 && !owed.some((each) => each.node === line.node) && !isCaptionOf(line, element));
     if (end > 0) key = key.slice(0, end);
   }
+  if (key.length === 1 && key[0].text === name && roleOf(element) && !element.matches('tr,li:not([role]),[role=row],[role=listitem]')) key = [];
   const wantsTitle = !isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element));
   return { scope, key, sections: sectionsOf(context, element, scope, key, wantsTitle), isGuess: !isSure };
 }
@@ -75,6 +82,17 @@ function isRepeated(context, scope, element) {
 }
 
 /**
+ * @param {Line} line
+ * @param {Element} element
+ * @param {Element} scope
+ * @returns {boolean} whether the line is only another entry of the element's menu
+ */
+function isMenuEntry(line, element, scope) {
+  const entry = parentOf(line.node)?.closest('a,[role]');
+  return entry?.localName === element.localName && !!entry.role === !!element.role && scope.matches('ul,ol,nav,nav *,[role=menu],[role=menubar],[role=tablist]');
+}
+
+/**
  * @param {Element} scope
  * @param {string} tag
  */
@@ -100,7 +118,9 @@ function itemAround(context, element, needsObject) {
     const isBlock = scope === element && (isDeclaredItem(scope) || (scope.matches('div,section') && context.lines(scope).length > 1));
     const lead = scope !== element || isBlock ? context.lead(scope, element) : undefined;
     if (!lead) continue;
-    if (isRepeated(context, scope, element)) return { scope, owed, isSure: true };
+    const isMenu = !isDeclaredItem(scope) && scope !== element && isMenuEntry(lead, element, scope);
+    isClosed ||= isMenu && !needsObject;
+    if (!isMenu && isRepeated(context, scope, element)) return { scope, owed, isSure: true };
     if (scope === element) continue;
     const isSmall = context.lines(scope).length <= smallCard;
     const leadsOn = likely?.lead.node !== lead.node;
@@ -109,7 +129,7 @@ function itemAround(context, element, needsObject) {
       isTitled = titles && !parentOf(lead.node)?.closest('h1');
       // A heading over what we have found is more likely the list's than the item's.
       const isCardTitle = !titles || (isTitled && !likely);
-      const mayBeFor = element.matches(pressed) || (scope.localName === 'form' && !titles);
+      const mayBeFor = (element.matches(pressed) || !titles) && !lead.node.parentElement?.closest('form label');
       if (isSmall && isCardTitle && (needsObject || (mayBeFor && isCaptionOf(lead, element)))) likely = { scope, lead };
       isClosed = titles || !isSmall;
     }
@@ -158,7 +178,8 @@ function keyOf(context, scope, owed) {
   let telling = 0;
   for (const [i, line] of lines.entries()) {
     const isEnough = telling >= (others.length ? namesWanted : namesWantedAlone) || key.length >= maxKey;
-    if (i > lastOwed && (isEnough || (telling && line.kind === 'name' && line.text.length > longText))) break;
+    const isOfPart = closest(line.node, (above) => above === scope || isDeclaredItem(above)) !== scope;
+    if (i > lastOwed && (isEnough || (telling && line.kind === 'name' && (isOfPart || line.text.length > longText)))) break;
     if (line.kind === 'name') {
       names++;
       if (!others.length || !others.every((other) => other.some(({ text }) => text === line.text))) telling++;
@@ -180,16 +201,18 @@ function keyOf(context, scope, owed) {
  * @param {boolean} wantsTitle
  */
 function sectionsOf(context, element, item, key, wantsTitle) {
-  const outer = [...around(item ?? element)].slice(1).filter((scope) => !scope.matches('body'));
-  const repeated = item ? outer.filter((scope) => isDeclaredItem(scope) || isCalledCard(scope) || hasLikeBeside(scope, item, element)) : [];
-  if (!repeated.length && !wantsTitle) return [];
+  const outer = item ? [...around(item)].slice(1).filter((scope) => !scope.matches('body')) : [];
+  const lists = outer.slice(0, listDepth).filter((scope) => !isDeclaredItem(scope) && item && hasLikeBeside(scope, item, element));
+  const named = outer.filter((scope) => isDeclaredItem(scope) || isCalledCard(scope) || (lists.includes(scope) && context.twins(scope).length));
+  let needsTitle = wantsTitle || lists.length > 0 || named.some((scope) => !isDeclaredItem(scope));
   /** @type {Set<string>} */
   const texts = new Set();
-  let needsTitle = wantsTitle || repeated.some((scope) => !isDeclaredItem(scope));
-  for (const { text, scope, isTitle } of context.sections(element)) {
+  for (const { text, scope, isTitle } of needsTitle || named.length ? context.sections(element) : []) {
+    if (!needsTitle && !named.some((each) => contains(each, scope))) break;
     if (key.some((line) => line.text === text) || (item && contains(item, scope))) continue;
-    if (isTitle ? needsTitle : repeated.includes(scope) && text.length <= longText) texts.add(text);
+    if (isTitle ? needsTitle : named.includes(scope) && text.length <= longText) texts.add(text);
     needsTitle &&= !isTitle;
+    if (!needsTitle && !named.length) break;
   }
   return [...texts].reverse();
 }

@@ -3,6 +3,7 @@
 
 import { isDeclaredItem } from '../../observe/page/items.js';
 import { closest, hasMetShadow, parentOf, rootsIn } from '../../observe/page/tree.js';
+import { asRegExpSource } from './search.js';
 
 /** @typedef {Document | Element | ShadowRoot} Root */
 
@@ -19,13 +20,15 @@ export function rootsToSearch(element, target, { scope, key }) {
   if (hasMetShadow()) return rootsIn();
   const texts = key.flatMap((line) => (line.node instanceof Text ? longestWords(line.node.data) : []));
   if (scope && texts.length) {
-    const places = placesOf(texts.sort((a, b) => b.length - a.length)[0], scope, '');
-    const items = places?.map((place) => closest(place, isDeclaredItem));
-    if (items?.every((item) => item !== null)) return outermost([scope, ...items]);
-  } else if (!scope && target.name && /^(link|button)$/.test(target.role ?? '')) {
-    const word = longestWords(target.name.replace(/[^\p{L}\p{N} ]+/gu, '\n'))[0]?.split(' ').sort((a, b) => b.length - a.length)[0];
-    const places = word ? placesOf(word, element, 'i') : null;
-    if (places) {
+    const places = placesOf(patternFor(texts.sort((a, b) => b.length - a.length)[0], scope), scope);
+    const isLikeScope = (/** @type {Element} */ above) => isDeclaredItem(above) && above.localName === scope.localName;
+    const isBranch = (/** @type {Element} */ above) => isLikeScope(above) || parentOf(above)?.contains(scope);
+    if (places) return outermost([scope, ...places.map((place) => closest(place, isBranch) ?? place)]);
+  } else if (!key.length && target.name && /^(link|button)$/.test(target.role ?? '')) {
+    const words = target.name.match(/[\p{L}\p{N}]+/gu)?.slice(0, 6);
+    const places = words && placesOf(new RegExp(words.join('\\W*'), 'gi'), element);
+    if (words && places) {
+      const word = words.sort((a, b) => b.length - a.length)[0];
       const named = ['aria-label', 'title', 'alt', 'value'].map((name) => `[${name}*="${word}" i]`);
       const all = [...places, ...document.querySelectorAll(`${named.join()},[aria-labelledby]`)];
       return outermost([element, ...all.flatMap((place) => place.closest('a,area,button,input,summary,[role=link],[role=button]') ?? [])]);
@@ -51,15 +54,20 @@ function outermost(elements) {
 
 /**
  * @param {string} text
- * @param {Element} own
- * @param {string} flags
- * @returns {Element[] | null} the smallest elements outside own that hold the text; null if they are many
+ * @param {Element} own an element that holds it
  */
-function placesOf(text, own, flags) {
-  const source = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+function patternFor(text, own) {
   // Row 12 is not to be looked for in Row 120.
-  const whole = new RegExp(`${source}(?!\\d)`, `g${flags}`);
-  const pattern = /\d$/.test(text) && own.textContent?.match(whole) ? whole : new RegExp(source, `g${flags}`);
+  const whole = new RegExp(`${asRegExpSource(text)}(?!\\d)`, 'g');
+  return /\d$/.test(text) && own.textContent?.match(whole) ? whole : new RegExp(asRegExpSource(text), 'g');
+}
+
+/**
+ * @param {RegExp} pattern
+ * @param {Element} own
+ * @returns {Element[] | null} the smallest elements outside own whose text matches; null if they are many
+ */
+function placesOf(pattern, own) {
   const count = (/** @type {Element} */ element) => element.textContent?.match(pattern)?.length ?? 0;
 
   /** @type {Element[]} */

@@ -174,7 +174,7 @@ export function nearMisses(spec, limit) {
 }
 
 /** @param {string} text */
-function asRegExpSource(text) {
+export function asRegExpSource(text) {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
