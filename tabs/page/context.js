@@ -1,31 +1,31 @@
 // What `item` and `section` mean in a target. Both go by the page's structure and words alone, never by a class, an id
 // or a position, and both must give the same answer however many other rows there are.
 
-import { isDeclaredItem } from '../../observe/page/items.js';
-import { nameOf } from '../../observe/page/names.js';
-import { contains, parentOf } from '../../observe/page/tree.js';
-import { linesOf } from './lines.js';
+import { isDeclaredItem } from '../../observe/page/items.js'
+import { nameOf } from '../../observe/page/names.js'
+import { contains, parentOf } from '../../observe/page/tree.js'
+import { linesOf } from './lines.js'
 
 /** @typedef {import('./lines.js').Line} Line */
 
-const headings = 'h1,h2,h3,h4,h5,h6,[role=heading]';
-const cells = 'td,th,[role=cell],[role=gridcell],[role=rowheader]';
-const titled = 'form,fieldset,table,section,nav,aside,dialog,ul,ol,details,[role]';
-const twinReach = 3;
+const headings = 'h1,h2,h3,h4,h5,h6,[role=heading]'
+const cells = 'td,th,[role=cell],[role=gridcell],[role=rowheader]'
+const titled = 'form,fieldset,table,section,nav,aside,dialog,ul,ol,details,[role]'
+const twinReach = 3
 
 /** One synchronous look at the page. */
 export class Context {
   /** @type {Map<Element, Line[]>} */
-  #lines = new Map();
+  #lines = new Map()
 
   /** @param {Element} scope */
   lines(scope) {
-    let lines = this.#lines.get(scope);
+    let lines = this.#lines.get(scope)
     if (!lines) {
-      lines = linesOf(scope);
-      this.#lines.set(scope, lines);
+      lines = linesOf(scope)
+      this.#lines.set(scope, lines)
     }
-    return lines;
+    return lines
   }
 
   /**
@@ -35,9 +35,11 @@ export class Context {
    */
   lead(scope, element) {
     const isOwn = (/** @type {Line} */ { node }) =>
-      element && element !== scope && (contains(element, node) || node.parentElement?.closest('label')?.control === element);
-    const lines = this.lines(scope).filter((line) => !isOwn(line));
-    return lines.find((line) => line.kind === 'name') ?? lines.find((line) => line.kind === 'detail');
+      element &&
+      element !== scope &&
+      (contains(element, node) || node.parentElement?.closest('label')?.control === element)
+    const lines = this.lines(scope).filter((line) => !isOwn(line))
+    return lines.find((line) => line.kind === 'name') ?? lines.find((line) => line.kind === 'detail')
   }
 
   /**
@@ -45,13 +47,17 @@ export class Context {
    * @returns {Element[]} the elements beside it that are built like it, down to their first words
    */
   twins(scope) {
-    const lead = !scope.matches(cells) && this.lead(scope);
-    if (!lead) return [];
-    const path = pathTo(lead.node, scope);
+    const lead = !scope.matches(cells) && this.lead(scope)
+    if (!lead) return []
+    const path = pathTo(lead.node, scope)
     return besides(scope).filter((other) => {
-      if (other.classList[0] !== scope.classList[0] && other.lastElementChild?.localName !== scope.lastElementChild?.localName) return false;
-      return this.lines(other).some((line, i) => i < 4 && pathTo(line.node, other) === path);
-    });
+      if (
+        other.classList[0] !== scope.classList[0] &&
+        other.lastElementChild?.localName !== scope.lastElementChild?.localName
+      )
+        return false
+      return this.lines(other).some((line, i) => i < 4 && pathTo(line.node, other) === path)
+    })
   }
 
   /**
@@ -60,7 +66,7 @@ export class Context {
    * @returns {boolean} whether the scope may be one thing of many, so that what is said outside it may be of another
    */
   standsAlone(scope, lead) {
-    return isHeading(lead, scope) || this.twins(scope).length > 0;
+    return isHeading(lead, scope) || this.twins(scope).length > 0
   }
 
   /**
@@ -71,18 +77,18 @@ export class Context {
    */
   isInItem(element, texts) {
     /** @type {Node[]} */
-    const owed = [];
+    const owed = []
     for (const scope of around(element)) {
-      const matched = startWith(this.lines(scope), texts);
-      if (matched && owed.every((node) => matched.some((line) => line.node === node))) return true;
-      const lead = scope === element && !isDeclaredItem(scope) ? undefined : this.lead(scope, element);
-      if (!lead) continue;
-      if (isDeclaredItem(scope)) return false;
-      if (!this.standsAlone(scope, lead)) continue;
-      if (!texts.includes(lead.text)) return false;
-      owed.push(lead.node);
+      const matched = startWith(this.lines(scope), texts)
+      if (matched && owed.every((node) => matched.some((line) => line.node === node))) return true
+      const lead = scope === element && !isDeclaredItem(scope) ? undefined : this.lead(scope, element)
+      if (!lead) continue
+      if (isDeclaredItem(scope)) return false
+      if (!this.standsAlone(scope, lead)) continue
+      if (!texts.includes(lead.text)) return false
+      owed.push(lead.node)
     }
-    return false;
+    return false
   }
 
   /**
@@ -92,11 +98,15 @@ export class Context {
    */
   itemsAmong(elements, texts) {
     const items = elements.filter((element) => {
-      if (element.matches(cells) || !mayBeInRow(element, texts) || !startWith(this.lines(element), texts)) return false;
-      return isDeclaredItem(element) || isCalledCard(element) || (!!element.firstElementChild && this.twins(element).length > 0);
-    });
-    const holders = new Set(items.flatMap((item) => [...around(item)].slice(1)));
-    return items.filter((item) => !holders.has(item));
+      if (element.matches(cells) || !mayBeInRow(element, texts) || !startWith(this.lines(element), texts)) return false
+      return (
+        isDeclaredItem(element) ||
+        isCalledCard(element) ||
+        (!!element.firstElementChild && this.twins(element).length > 0)
+      )
+    })
+    const holders = new Set(items.flatMap((item) => [...around(item)].slice(1)))
+    return items.filter((item) => !holders.has(item))
   }
 
   /**
@@ -105,20 +115,25 @@ export class Context {
    * @returns {Generator<{text: string, scope: Element, isTitle: boolean}>} nearest first
    */
   *sections(element) {
-    let level = 7;
-    let inner = element;
+    let level = 7
+    let inner = element
     for (let scope = parentOf(element); scope; inner = scope, scope = parentOf(scope)) {
-      const isRow = inner.matches('tr,li,td,th');
-      for (let before = isRow ? null : inner.previousElementSibling; before && level > 1; before = before.previousElementSibling) {
-        const heading = this.#headingIn(before, inner);
-        if (!heading || levelOf(heading) >= level) continue;
-        level = levelOf(heading);
-        const title = this.lines(heading)[0];
-        if (title) yield { text: withoutCount(title.text), scope, isTitle: true };
+      const isRow = inner.matches('tr,li,td,th')
+      for (
+        let before = isRow ? null : inner.previousElementSibling;
+        before && level > 1;
+        before = before.previousElementSibling
+      ) {
+        const heading = this.#headingIn(before, inner)
+        if (!heading || levelOf(heading) >= level) continue
+        level = levelOf(heading)
+        const title = this.lines(heading)[0]
+        if (title) yield { text: withoutCount(title.text), scope, isTitle: true }
       }
-      const name = scope.matches(titled) && !isDeclaredItem(scope) && !scope.matches(cells) && this.#titleOf(scope);
-      if (name) yield { text: withoutCount(name), scope, isTitle: true };
-      if (!scope.matches('html,body')) for (const line of this.#ownNames(scope, inner)) yield { text: line.text, scope, isTitle: false };
+      const name = scope.matches(titled) && !isDeclaredItem(scope) && !scope.matches(cells) && this.#titleOf(scope)
+      if (name) yield { text: withoutCount(name), scope, isTitle: true }
+      if (!scope.matches('html,body'))
+        for (const line of this.#ownNames(scope, inner)) yield { text: line.text, scope, isTitle: false }
     }
   }
 
@@ -127,15 +142,15 @@ export class Context {
    * @param {string[]} texts
    */
   isInSections(element, texts) {
-    const missing = new Set(texts);
-    for (const { text } of this.sections(element)) if (missing.delete(text) && !missing.size) return true;
-    return !missing.size;
+    const missing = new Set(texts)
+    for (const { text } of this.sections(element)) if (missing.delete(text) && !missing.size) return true
+    return !missing.size
   }
 
   /** @param {Element} scope */
   #titleOf(scope) {
-    const summary = scope.localName === 'details' && scope.querySelector(':scope > summary');
-    return summary ? this.lines(summary)[0]?.text : nameOf(scope, 'group');
+    const summary = scope.localName === 'details' && scope.querySelector(':scope > summary')
+    return summary ? this.lines(summary)[0]?.text : nameOf(scope, 'group')
   }
 
   /**
@@ -144,11 +159,11 @@ export class Context {
    * @returns {Element | null} before, if it is a heading, or the heading that it is only the header for
    */
   #headingIn(before, inner) {
-    if (before.matches(headings)) return before.checkVisibility() || !inner.checkVisibility() ? before : null;
-    const heading = before.childElementCount <= 3 && !isDeclaredItem(before) && before.querySelector(headings);
-    if (!heading || (before.localName === inner.localName && inner.querySelector(heading.localName))) return null;
-    const names = this.lines(before).filter((line) => line.kind === 'name');
-    return before.localName === 'header' || names.every((line) => contains(heading, line.node)) ? heading : null;
+    if (before.matches(headings)) return before.checkVisibility() || !inner.checkVisibility() ? before : null
+    const heading = before.childElementCount <= 3 && !isDeclaredItem(before) && before.querySelector(headings)
+    if (!heading || (before.localName === inner.localName && inner.querySelector(heading.localName))) return null
+    const names = this.lines(before).filter((line) => line.kind === 'name')
+    return before.localName === 'header' || names.every((line) => contains(heading, line.node)) ? heading : null
   }
 
   /**
@@ -157,17 +172,23 @@ export class Context {
    * @returns {Line[]} the first names in scope, as long as they are its own, and not those of an item in it
    */
   #ownNames(scope, inner) {
-    const own = [];
-    for (const line of this.lines(scope).filter((each) => each.kind === 'name').slice(0, 2)) {
-      const chain = [];
-      for (let above = parentOf(line.node); above && above !== scope; above = parentOf(above)) chain.push(above);
-      const branch = chain.at(-1);
-      if (branch === inner || chain.some(isDeclaredItem) || (isHeading(line, scope) && !isDeclaredItem(scope))) break;
-      const isLikeInner = branch && !branch.matches(cells) && branch.localName === inner.localName && branch.classList[0] === inner.classList[0];
-      if (isLikeInner && this.twins(branch).length) break;
-      own.push(line);
+    const own = []
+    for (const line of this.lines(scope)
+      .filter((each) => each.kind === 'name')
+      .slice(0, 2)) {
+      const chain = []
+      for (let above = parentOf(line.node); above && above !== scope; above = parentOf(above)) chain.push(above)
+      const branch = chain.at(-1)
+      if (branch === inner || chain.some(isDeclaredItem) || (isHeading(line, scope) && !isDeclaredItem(scope))) break
+      const isLikeInner =
+        branch &&
+        !branch.matches(cells) &&
+        branch.localName === inner.localName &&
+        branch.classList[0] === inner.classList[0]
+      if (isLikeInner && this.twins(branch).length) break
+      own.push(line)
     }
-    return own;
+    return own
   }
 }
 
@@ -176,7 +197,12 @@ export class Context {
  * @returns {Generator<Element>} the element and its ancestors, short of the page as a whole
  */
 export function* around(element) {
-  for (let scope = /** @type {Element | null} */ (element); scope && scope.localName !== 'html'; scope = parentOf(scope)) yield scope;
+  for (
+    let scope = /** @type {Element | null} */ (element);
+    scope && scope.localName !== 'html';
+    scope = parentOf(scope)
+  )
+    yield scope
 }
 
 /**
@@ -184,19 +210,19 @@ export function* around(element) {
  * @returns {Element[]} the nearest siblings with its tag
  */
 export function besides(element) {
-  const found = [];
+  const found = []
   for (const side of /** @type {const} */ (['previousElementSibling', 'nextElementSibling'])) {
-    let other = element[side];
+    let other = element[side]
     for (let steps = 0; other && steps < twinReach; steps++, other = other[side]) {
-      if (other.localName === element.localName) found.push(other);
+      if (other.localName === element.localName) found.push(other)
     }
   }
-  return found;
+  return found
 }
 
 /** @param {Element} element */
 export function isCalledCard(element) {
-  return [...element.classList].some((name) => /(^|[-_])(card|tile)$|^(item|entry|product)$/i.test(name));
+  return [...element.classList].some((name) => /(^|[-_])(card|tile)$|^(item|entry|product)$/i.test(name))
 }
 
 /**
@@ -205,9 +231,9 @@ export function isCalledCard(element) {
  */
 export function isHeading(line, scope) {
   for (let above = parentOf(line.node); above && above !== scope; above = parentOf(above)) {
-    if (above.matches(`${headings},legend`)) return true;
+    if (above.matches(`${headings},legend`)) return true
   }
-  return false;
+  return false
 }
 
 /**
@@ -216,13 +242,13 @@ export function isHeading(line, scope) {
  * @returns {Line[] | null} the lines that are these texts, whole and in order, if no other name comes before or between
  */
 function startWith(lines, texts) {
-  const matched = [];
+  const matched = []
   for (const line of lines) {
-    if (matched.length === texts.length) break;
-    if (line.text === texts[matched.length]) matched.push(line);
-    else if (line.kind === 'name') return null;
+    if (matched.length === texts.length) break
+    if (line.text === texts[matched.length]) matched.push(line)
+    else if (line.kind === 'name') return null
   }
-  return matched.length === texts.length ? matched : null;
+  return matched.length === texts.length ? matched : null
 }
 
 /**
@@ -231,10 +257,13 @@ function startWith(lines, texts) {
  * @param {string[]} texts
  */
 export function mayBeInRow(element, texts) {
-  const row = element.closest('tr');
-  const word = texts[0]?.match(/[\p{L}\p{N}]+/u)?.[0];
-  if (!row || !word || row.childElementCount < 2 || row.textContent?.includes(word)) return true;
-  return row.querySelector(':not(td,th,a,button,span,b,i,div,svg,path)') !== null || /[\u200b\u00ad]/.test(row.textContent ?? '');
+  const row = element.closest('tr')
+  const word = texts[0]?.match(/[\p{L}\p{N}]+/u)?.[0]
+  if (!row || !word || row.childElementCount < 2 || row.textContent?.includes(word)) return true
+  return (
+    row.querySelector(':not(td,th,a,button,span,b,i,div,svg,path)') !== null ||
+    /[\u200b\u00ad]/.test(row.textContent ?? '')
+  )
 }
 
 /**
@@ -242,16 +271,16 @@ export function mayBeInRow(element, texts) {
  * @param {Element} scope
  */
 function pathTo(node, scope) {
-  let path = '';
+  let path = ''
   for (let above = parentOf(node); above && above !== scope; above = parentOf(above)) {
-    if (above.localName !== 'mark') path += `${above.localName} `;
+    if (above.localName !== 'mark') path += `${above.localName} `
   }
-  return path;
+  return path
 }
 
 /** @param {Element} heading */
 function levelOf(heading) {
-  return Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2;
+  return Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2
 }
 
 /**
@@ -259,5 +288,5 @@ function levelOf(heading) {
  * @param {string} title
  */
 function withoutCount(title) {
-  return title.replace(/(?<=\S) ?\(\d+\)$/, '');
+  return title.replace(/(?<=\S) ?\(\d+\)$/, '')
 }

@@ -1,19 +1,19 @@
 // The ways to say what kind of element something is, leaving aside which row or section it is in.
 
-import { labelsOf } from '../../observe/page/names.js';
-import { controlRoles, words } from '../../observe/page/roles.js';
-import { ownText } from './bytext.js';
-import { testAttributes } from './query.js';
+import { labelsOf } from '../../observe/page/names.js'
+import { controlRoles, words } from '../../observe/page/roles.js'
+import { ownText } from './bytext.js'
+import { testAttributes } from './query.js'
 
 /** @typedef {import('./durable.js').Durable} Durable */
 
-const maxText = 100;
-const maxParts = 8;
+const maxText = 100
+const maxParts = 8
 
 /** Roles whose name is all the text in them, which comes and goes. */
-const containers = words('row listitem paragraph');
+const containers = words('row listitem paragraph')
 /** Roles that say nothing alone of what the element does. */
-const vague = words('button link img menuitem option tab treeitem cell gridcell paragraph');
+const vague = words('button link img menuitem option tab treeitem cell gridcell paragraph')
 
 /**
  * Whether a person wrote the value, and so whether it will be there tomorrow. A build tool's has digits, or no vowels.
@@ -21,10 +21,11 @@ const vague = words('button link img menuitem option tab treeitem cell gridcell 
  * @returns {value is string}
  */
 function isAuthored(value) {
-  if (!value || value.length > 60 || /\d|^:|:$|^(css|sc|jsx|ng|_)[-_]?/i.test(value)) return false;
-  const parts = value.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
-  const isNoise = (/** @type {string} */ part) => /[^aeiouy]{5}|q(?!u|$|t|r)|[jvxz][^aeiouyptc]/i.test(part) || (part.length > 3 && !/[aeiouy]/i.test(part));
-  return parts.length > 0 && !parts.some(isNoise) && parts.filter((part) => part.length < 3).length < 3;
+  if (!value || value.length > 60 || /\d|^:|:$|^(css|sc|jsx|ng|_)[-_]?/i.test(value)) return false
+  const parts = value.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean)
+  const isNoise = (/** @type {string} */ part) =>
+    /[^aeiouy]{5}|q(?!u|$|t|r)|[jvxz][^aeiouyptc]/i.test(part) || (part.length > 3 && !/[aeiouy]/i.test(part))
+  return parts.length > 0 && !parts.some(isNoise) && parts.filter((part) => part.length < 3).length < 3
 }
 
 /**
@@ -33,7 +34,7 @@ function isAuthored(value) {
  * @param {string} [operator]
  */
 function attribute(name, value, operator = '=') {
-  return `[${name}${operator}"${value.replace(/["\\]/g, '\\$&').replace(/\s/g, (space) => (space === ' ' ? space : `\\${space.charCodeAt(0).toString(16)} `))}"]`;
+  return `[${name}${operator}"${value.replace(/["\\]/g, '\\$&').replace(/\s/g, (space) => (space === ' ' ? space : `\\${space.charCodeAt(0).toString(16)} `))}"]`
 }
 
 /**
@@ -42,25 +43,31 @@ function attribute(name, value, operator = '=') {
  */
 function* meanings(element) {
   for (const name of ['data-action', 'data-icon', 'icon', 'name', 'autocomplete']) {
-    const value = element.getAttribute(name);
-    if (!isAuthored(value)) continue;
-    const choice = element.matches('input[type=radio],input[type=checkbox],button') && element.getAttribute('value');
-    yield attribute(name, value) + (choice ? attribute('value', choice) : '');
+    const value = element.getAttribute(name)
+    if (!isAuthored(value)) continue
+    const choice = element.matches('input[type=radio],input[type=checkbox],button') && element.getAttribute('value')
+    yield attribute(name, value) + (choice ? attribute('value', choice) : '')
   }
-  const href = element.getAttribute('href');
-  if (href && !/^(#?$|javascript:)/.test(href)) yield attribute('href', href);
-  const source = element.getAttribute('src');
+  const href = element.getAttribute('href')
+  if (href && !/^(#?$|javascript:)/.test(href)) yield attribute('href', href)
+  const source = element.getAttribute('src')
   if (source && URL.canParse(source, document.baseURI) && !/^(data|blob|about):/.test(source)) {
-    const path = source.replace(/^(\w+:)?\/\/[^/]+/, '');
-    if (path.length > 1) yield attribute('src', path, '$=');
+    const path = source.replace(/^(\w+:)?\/\/[^/]+/, '')
+    if (path.length > 1) yield attribute('src', path, '$=')
   }
-  if (element.matches('input[type=file],input[type=password]')) yield attribute('type', element.getAttribute('type') ?? '');
+  if (element.matches('input[type=file],input[type=password]'))
+    yield attribute('type', element.getAttribute('type') ?? '')
 }
 
 /** @param {Element} element */
 function classesOf(element) {
-  const names = [...element.classList].filter((name) => isAuthored(name) && !/active|hover|focus|selected|open|loading|[:[]/i.test(name));
-  return names.slice(0, 3).map((name) => `.${CSS.escape(name)}`).join('');
+  const names = [...element.classList].filter(
+    (name) => isAuthored(name) && !/active|hover|focus|selected|open|loading|[:[]/i.test(name),
+  )
+  return names
+    .slice(0, 3)
+    .map((name) => `.${CSS.escape(name)}`)
+    .join('')
 }
 
 /**
@@ -68,17 +75,17 @@ function classesOf(element) {
  * @returns {Generator<string>} selectors for the icon in it
  */
 function* icons(element) {
-  const parts = [...element.querySelectorAll('svg,use,path,img,i,span')].slice(0, maxParts);
+  const parts = [...element.querySelectorAll('svg,use,path,img,i,span')].slice(0, maxParts)
   for (const part of parts) {
-    for (const selector of meanings(part)) yield selector;
-    const testid = part.getAttribute('data-testid');
-    if (isAuthored(testid)) yield attribute('data-testid', testid);
+    for (const selector of meanings(part)) yield selector
+    const testid = part.getAttribute('data-testid')
+    if (isAuthored(testid)) yield attribute('data-testid', testid)
   }
   for (const part of parts) {
-    const outline = part.getAttribute('d');
-    if (outline) yield `path${attribute('d', outline.slice(0, 40), '^=')}`;
+    const outline = part.getAttribute('d')
+    if (outline) yield `path${attribute('d', outline.slice(0, 40), '^=')}`
   }
-  for (const part of parts) if (classesOf(part)) yield classesOf(part);
+  for (const part of parts) if (classesOf(part)) yield classesOf(part)
 }
 
 /**
@@ -89,32 +96,32 @@ function* icons(element) {
  * @returns {Generator<Durable>} the simplest first
  */
 export function* kindsOf(element, role, name, inItem) {
-  const testid = element.getAttribute(testAttributes.find((each) => element.hasAttribute(each)) ?? '');
-  const isNamed = role && name && !containers.has(role);
-  if (isAuthored(testid) && !(inItem && isNamed)) yield { testid };
-  if (isNamed) yield { role, name };
-  if (isAuthored(testid)) yield isNamed ? { testid, role, name } : { testid };
+  const testid = element.getAttribute(testAttributes.find((each) => element.hasAttribute(each)) ?? '')
+  const isNamed = role && name && !containers.has(role)
+  if (isAuthored(testid) && !(inItem && isNamed)) yield { testid }
+  if (isNamed) yield { role, name }
+  if (isAuthored(testid)) yield isNamed ? { testid, role, name } : { testid }
 
-  const tag = CSS.escape(element.localName);
+  const tag = CSS.escape(element.localName)
   /** @type {Durable} */
-  const known = isNamed ? { role, name } : {};
+  const known = isNamed ? { role, name } : {}
   if (!role || role === 'paragraph' || (role === 'listitem' && !inItem)) {
-    const [label] = labelsOf(element);
-    if (label && element.hasAttribute('aria-label')) yield { label };
-    const text = ownText(element, maxText + 1);
-    const isWorded = text && text.length <= maxText && !element.querySelector('div,p,li,tr,input,button,a');
-    if (isWorded) yield { text };
-    if (isWorded) known.text = text;
+    const [label] = labelsOf(element)
+    if (label && element.hasAttribute('aria-label')) yield { label }
+    const text = ownText(element, maxText + 1)
+    const isWorded = text && text.length <= maxText && !element.querySelector('div,p,li,tr,input,button,a')
+    if (isWorded) yield { text }
+    if (isWorded) known.text = text
   }
-  for (const selector of meanings(element)) yield { ...known, selector: tag + selector };
-  if (role && !isNamed && !vague.has(role) && (inItem || !controlRoles.has(role))) yield { role };
+  for (const selector of meanings(element)) yield { ...known, selector: tag + selector }
+  if (role && !isNamed && !vague.has(role) && (inItem || !controlRoles.has(role))) yield { role }
   if (!name && element.childElementCount <= 2 && !element.textContent?.trim()) {
-    for (const selector of icons(element)) yield { selector: `${tag}:has(${selector})` };
+    for (const selector of icons(element)) yield { selector: `${tag}:has(${selector})` }
   }
-  if (isAuthored(element.id)) yield { ...known, selector: `#${CSS.escape(element.id)}` };
-  if (role && !isNamed && !vague.has(role)) yield { role };
-  const header = role && !isNamed && element.querySelector('thead th,tr:first-child th,[role=columnheader]');
-  if (header && ownText(header)) yield { role, has: { role: 'columnheader', name: ownText(header) } };
-  if (classesOf(element)) yield { ...known, selector: tag + classesOf(element) };
-  if (!role && element.matches('canvas,video,audio,svg,pre,body,html')) yield { selector: tag };
+  if (isAuthored(element.id)) yield { ...known, selector: `#${CSS.escape(element.id)}` }
+  if (role && !isNamed && !vague.has(role)) yield { role }
+  const header = role && !isNamed && element.querySelector('thead th,tr:first-child th,[role=columnheader]')
+  if (header && ownText(header)) yield { role, has: { role: 'columnheader', name: ownText(header) } }
+  if (classesOf(element)) yield { ...known, selector: tag + classesOf(element) }
+  if (!role && element.matches('canvas,video,audio,svg,pre,body,html')) yield { selector: tag }
 }

@@ -1,13 +1,13 @@
 // The lines of text that an element shows, and which of them say what thing it is about.
 
-import { words } from '../../observe/page/roles.js';
-import { isPassword } from '../../observe/page/states.js';
-import { childrenOf, shadowOf } from '../../observe/page/tree.js';
-import { isInline, opaqueTags, tidy } from '../../observe/page/visible.js';
+import { words } from '../../observe/page/roles.js'
+import { isPassword } from '../../observe/page/states.js'
+import { childrenOf, shadowOf } from '../../observe/page/tree.js'
+import { isInline, opaqueTags, tidy } from '../../observe/page/visible.js'
 
-export const maxLines = 24;
-const maxVisits = 400;
-const news = 'output,[role=status],[role=alert],[role=timer]';
+export const maxLines = 24
+const maxVisits = 400
+const news = 'output,[role=status],[role=alert],[role=timer]'
 
 /**
  * @typedef {object} Line
@@ -18,44 +18,53 @@ const news = 'output,[role=status],[role=alert],[role=timer]';
  */
 
 /** What a button does to the one thing that it stands beside. */
-export const verbs = words(`delete remove edit rename archive restore cancel approve reject accept decline revoke ban block
+export const verbs =
+  words(`delete remove edit rename archive restore cancel approve reject accept decline revoke ban block
   suspend deactivate disable enable refund pay buy add select choose view open details more invite follow unfollow
-  unsubscribe download duplicate share leave join book reserve assign promote update × ✕ ✖ 🗑 🗑️`);
+  unsubscribe download duplicate share leave join book reserve assign promote update × ✕ ✖ 🗑 🗑️`)
 
-const states = words(`active inactive enabled disabled online offline away busy idle pending paid unpaid overdue open closed
+const states =
+  words(`active inactive enabled disabled online offline away busy idle pending paid unpaid overdue open closed
   done completed failed passed running queued stopped draft published archived approved rejected cancelled canceled shipped
-  delivered processing refunded invited suspended available unavailable new unread yes no on off ok`);
+  delivered processing refunded invited suspended available unavailable new unread yes no on off ok`)
 
-const months = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
-const date = new RegExp(`\\b${months} \\d{1,4}\\b|\\b\\d{1,2}(st|nd|rd|th|\\.)? ${months}(,? \\d|$)|\\d{4}-\\d\\d-\\d\\d|\\b\\d{1,2}:\\d\\d\\b`, 'i');
-const dateWords = new RegExp(`${months}|(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]m|utc|gmt|at|on|updated|created|due`, 'gi');
-const age = /^(\D{0,16} )?((an?|\d+) ?\p{L}+\.? ago|just now|in \d+ \p{L}+)$|^(now|today|yesterday)\b.{0,12}$/iu;
-const amount = /^[-+]?\d[\d.,]*( ?[a-z]{1,12}| [A-Z]{2,3})$|^[A-Z]{3} \d[\d,]*\.\d\d$/;
+const months = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?'
+const date = new RegExp(
+  `\\b${months} \\d{1,4}\\b|\\b\\d{1,2}(st|nd|rd|th|\\.)? ${months}(,? \\d|$)|\\d{4}-\\d\\d-\\d\\d|\\b\\d{1,2}:\\d\\d\\b`,
+  'i',
+)
+const dateWords = new RegExp(
+  `${months}|(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]m|utc|gmt|at|on|updated|created|due`,
+  'gi',
+)
+const age = /^(\D{0,16} )?((an?|\d+) ?\p{L}+\.? ago|just now|in \d+ \p{L}+)$|^(now|today|yesterday)\b.{0,12}$/iu
+const amount = /^[-+]?\d[\d.,]*( ?[a-z]{1,12}| [A-Z]{2,3})$|^[A-Z]{3} \d[\d,]*\.\d\d$/
 
 /**
  * @param {string} text
  * @returns {Line['kind']}
  */
 function kindOf(text) {
-  const lower = text.toLowerCase();
-  if (states.has(lower) || verbs.has(lower) || /^[\p{P}|·•]+$/u.test(text)) return 'state';
-  if (age.test(text)) return 'age';
-  if (/^#\d+$/.test(text)) return 'name';
-  if (!/\p{L}/u.test(text) || text.endsWith(':') || amount.test(text)) return 'detail';
-  return date.test(text) && !/\p{L}{3}/u.test(text.replace(dateWords, '')) ? 'detail' : 'name';
+  const lower = text.toLowerCase()
+  if (states.has(lower) || verbs.has(lower) || /^[\p{P}|·•]+$/u.test(text)) return 'state'
+  if (age.test(text)) return 'age'
+  if (/^#\d+$/.test(text)) return 'name'
+  if (!/\p{L}/u.test(text) || text.endsWith(':') || amount.test(text)) return 'detail'
+  return date.test(text) && !/\p{L}{3}/u.test(text.replace(dateWords, '')) ? 'detail' : 'name'
 }
 
 /** @param {Element} element whose text is about a control, not about the thing that the control is for */
 function isCaption(element) {
-  if (element instanceof HTMLLabelElement) return !!element.control?.matches(':not([type=checkbox],[type=radio])');
-  return element.localName === 'button' || element.getAttribute('role') === 'button';
+  if (element instanceof HTMLLabelElement) return !!element.control?.matches(':not([type=checkbox],[type=radio])')
+  return element.localName === 'button' || element.getAttribute('role') === 'button'
 }
 
 /** @param {Element} element */
 function textInAttribute(element) {
-  if (element instanceof HTMLImageElement) return element.alt;
-  const isRowField = element instanceof HTMLInputElement && element.closest('tr,li,[role=row]') && /^(text|email)$/.test(element.type);
-  return isRowField && !isPassword(element) ? element.defaultValue : '';
+  if (element instanceof HTMLImageElement) return element.alt
+  const isRowField =
+    element instanceof HTMLInputElement && element.closest('tr,li,[role=row]') && /^(text|email)$/.test(element.type)
+  return isRowField && !isPassword(element) ? element.defaultValue : ''
 }
 
 /**
@@ -63,8 +72,8 @@ function textInAttribute(element) {
  * @param {Element} element
  */
 function* eachChild(element) {
-  if (element instanceof HTMLSlotElement) yield* childrenOf(element);
-  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) yield child;
+  if (element instanceof HTMLSlotElement) yield* childrenOf(element)
+  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) yield child
 }
 
 /**
@@ -74,54 +83,55 @@ function* eachChild(element) {
  */
 export function linesOf(root) {
   /** @type {Line[]} */
-  const lines = [];
-  let visits = 0;
-  let text = '';
+  const lines = []
+  let visits = 0
+  let text = ''
   /** @type {Node | null} */
-  let start = null;
+  let start = null
 
   /** @param {boolean} isDetail */
   const end = (isDetail) => {
-    const whole = start && tidy(text.replace(/\p{Co}/gu, ''));
+    const whole = start && tidy(text.replace(/\p{Co}/gu, ''))
     if (start && whole) {
-      const kind = kindOf(whole);
-      const isNews = start.parentElement?.closest(news) && !root.closest(news);
-      lines.push({ text: whole, node: start, kind: isNews ? 'age' : isDetail && kind === 'name' ? 'detail' : kind });
+      const kind = kindOf(whole)
+      const isNews = start.parentElement?.closest(news) && !root.closest(news)
+      lines.push({ text: whole, node: start, kind: isNews ? 'age' : isDetail && kind === 'name' ? 'detail' : kind })
     }
-    text = '';
-    start = null;
-  };
+    text = ''
+    start = null
+  }
 
   /**
    * @param {Element} element
    * @param {boolean} inCaption
    */
   const visit = (element, inCaption) => {
-    const style = getComputedStyle(element);
-    const { display } = style;
-    if (element !== root && display === 'none') return;
-    const caption = inCaption || isCaption(element);
-    const attribute = textInAttribute(element);
-    const breaks = caption !== inCaption || !!attribute || !isInline(display) || element.matches('a,br,time') || standsApart(element);
-    if (breaks) end(inCaption);
-    if (attribute) [text, start] = [attribute, element];
+    const style = getComputedStyle(element)
+    const { display } = style
+    if (element !== root && display === 'none') return
+    const caption = inCaption || isCaption(element)
+    const attribute = textInAttribute(element)
+    const breaks =
+      caption !== inCaption || !!attribute || !isInline(display) || element.matches('a,br,time') || standsApart(element)
+    if (breaks) end(inCaption)
+    if (attribute) [text, start] = [attribute, element]
     if (!opaqueTags.has(element.localName) && !(/** @type {HTMLElement} */ (element).isContentEditable)) {
       for (const child of eachChild(element)) {
-        if (lines.length >= maxLines || ++visits > maxVisits) break;
-        if (child instanceof Element) visit(child, caption);
+        if (lines.length >= maxLines || ++visits > maxVisits) break
+        if (child instanceof Element) visit(child, caption)
         else if (child instanceof Text && (!/\S/.test(child.data) || style.visibility === 'visible')) {
-          text += child.data;
-          if (/\S/.test(child.data)) start ??= child;
+          text += child.data
+          if (/\S/.test(child.data)) start ??= child
         }
       }
     }
     // A line that the limit cut short could pass for another.
-    if (visits > maxVisits) start = null;
-    if (breaks || element === root) end(caption || !!attribute);
-  };
+    if (visits > maxVisits) start = null
+    if (breaks || element === root) end(caption || !!attribute)
+  }
 
-  visit(root, false);
-  return lines;
+  visit(root, false)
+  return lines
 }
 
 /**
@@ -129,7 +139,11 @@ export function linesOf(root) {
  * @param {Element} element
  */
 function standsApart(element) {
-  if (element.firstElementChild || element.localName === 'mark') return false;
-  const text = tidy(element.textContent ?? '');
-  return age.test(text) || /^\p{Sc} ?\d[\d.,]*$/u.test(text) || (element.localName === 'span' && states.has(text.toLowerCase()) && /^\p{Lu}/u.test(text));
+  if (element.firstElementChild || element.localName === 'mark') return false
+  const text = tidy(element.textContent ?? '')
+  return (
+    age.test(text) ||
+    /^\p{Sc} ?\d[\d.,]*$/u.test(text) ||
+    (element.localName === 'span' && states.has(text.toLowerCase()) && /^\p{Lu}/u.test(text))
+  )
 }
