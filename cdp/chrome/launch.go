@@ -148,7 +148,8 @@ func flags(o Options) []string {
 		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-prompt-on-repost", "--disable-popup-blocking",
 		// Chrome otherwise drops input until a new document has painted.
 		"--allow-pre-commit-input",
-		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+		// Preloading the address bar's popups takes as much CPU as the rest of a launch.
+		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 		// For a page's tools, and for extensions loaded over the pipe.
 		"--enable-features=WebMCP", "--enable-unsafe-extension-debugging",
 		// The system's key store would prompt.
