@@ -92,13 +92,17 @@ func TestEveryExampleRuns(t *testing.T) {
 			t.Fatalf("%s\n%s", code, display.Failure(result))
 		}
 	}
+	// A new tab is slow to make, so one serves until an example leaves something on it.
+	lasting, spoiled := regexp.MustCompile(`network\.(route|block|set|auth)|emulate|cdp\.on|\.down\(|[iI]nitScript`), false
 	for _, example := range examples {
 		t.Run(example[0], func(t *testing.T) {
 			if example[1] == "" {
 				t.Fatal("there is no example")
 			}
-			run(t, `var tab = await browser.tabs.new('`+shop+`', {ready: {text: 'Oak tray'}})
-				for (const {id} of await browser.tabs.list()) if (id !== tab.id) await (await browser.tabs.get(id)).close()`)
+			run(t, fmt.Sprintf(`for (const {name} of await browser.tabs.list()) if (name !== 'shop' || %v) await (await browser.tabs.get(name)).close()
+				var tab = await browser.tabs.named('shop')
+				await tab.goto('%s', {ready: {text: 'Oak tray'}})`, spoiled, shop))
+			spoiled = lasting.MatchString(example[1])
 			run(t, example[1])
 		})
 	}
