@@ -1,9 +1,11 @@
 package tabs
 
 import (
+	"context"
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/tabrepl/tabrepl/cdp"
@@ -86,4 +88,20 @@ func (b *Browser) restoreFronts(opener *Tab) {
 			return
 		}
 	}
+}
+
+// QuitWithLastWindow is a Hook for a launched browser that a person can close. Chrome would go on
+// with no window, and load the closed tabs again beside our next one.
+func QuitWithLastWindow(t *Tab, s *cdp.Session, kind string) {
+	if kind != "page" {
+		return
+	}
+	go func() {
+		<-s.Done()
+		if b := t.browser; !t.closing.Load() && len(b.Tabs()) == 0 {
+			if open, err := b.OpenTabs(context.Background()); err == nil && len(open) == 0 {
+				b.Session().Send(browser.CommandClose, nil)
+			}
+		}
+	}()
 }

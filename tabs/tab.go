@@ -28,6 +28,7 @@ type Tab struct {
 	main    *Frame
 	opener  *Tab         // nil unless it is a popup
 	started *cdp.Pending // the last command of the page's set-up
+	closing atomic.Bool  // we asked for it to close
 	claimed atomic.Bool  // it is the user's tab, not one that we opened
 	looks   looks
 
@@ -173,6 +174,7 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 // Close closes the tab, without running its beforeunload handlers, and waits until it is gone.
 // Closing it again does nothing.
 func (t *Tab) Close(ctx context.Context) error {
+	t.closing.Store(true)
 	// A close that crosses the commit of a navigation is lost, so it is repeated.
 	for t.session.Err() == nil {
 		_, err := cdp.Call(ctx, t.browser.Session(), target.CloseTarget, target.CloseTargetParams{TargetID: t.id})

@@ -139,6 +139,9 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 	}
 	s.abandonAttempt()
 	b.settings.Headless = cmp.Or(settings.Headless, new(!chrome.HasDisplay()))
+	if !b.headless() {
+		options.Hooks = append(options.Hooks, tabs.QuitWithLastWindow)
+	}
 	found, _ := chrome.Choose(settings.Chrome, s.Browsers()) // Launch reports
 	b.settings.Chrome = cmp.Or(found, settings.Chrome)
 	b.Browser, err = tabs.Launch(ctx, tabs.LaunchOptions{Options: options, Chrome: chrome.Options{
