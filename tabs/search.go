@@ -389,7 +389,7 @@ func (t *Tab) notFound(ctx context.Context, target Target) error {
 	case target.Selector != "" && !strings.ContainsAny(target.Selector, "#.[:>"):
 		hint = fmt.Sprintf("a string is a CSS selector; for text write {text: %s}", quote(target.Selector))
 	case len(candidates) > 0:
-		hint = "use one of the refs; a name must match whole, and a RegExp matches part"
+		hint = "use one of the refs if it is the one meant; a name must match whole, and a RegExp matches part; a long list may have a row only once it is scrolled to"
 	}
 	return listing(fail(protocol.CodeNotFound, hint, "nothing matches %s", target), "; the nearest are:", candidates)
 }

@@ -77,12 +77,11 @@ type printer struct {
 	declaring bool
 	// measuring keeps every name, to tell how long one type is by itself.
 	measuring bool
-	inlining  map[*protocol.Type]bool
 	// mentioned are the names that it wrote in place of a type.
 	mentioned []string
 }
 
-func (ts *types) printer() *printer { return &printer{types: ts, inlining: map[*protocol.Type]bool{}} }
+func (ts *types) printer() *printer { return &printer{types: ts} }
 
 // reference is a type's name if it has one, and else its body. In help, a short body beats a name.
 func (p *printer) reference(t *protocol.Type) string {
@@ -90,10 +89,11 @@ func (p *printer) reference(t *protocol.Type) string {
 	if name == "" {
 		return p.body(t)
 	}
-	if !p.declaring && !p.measuring && len((&printer{types: p.types, measuring: true}).body(t)) <= shortType && !p.inlining[t] {
-		p.inlining[t] = true // it may contain itself
-		defer delete(p.inlining, t)
-		return p.body(t)
+	if !p.declaring && !p.measuring {
+		alone := &printer{types: p.types, measuring: true}
+		if body := alone.body(t); len(body) <= shortType && alone.mentioned == nil {
+			return body
+		}
 	}
 	if !slices.Contains(p.mentioned, name) {
 		p.mentioned = append(p.mentioned, name)

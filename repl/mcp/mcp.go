@@ -2,7 +2,7 @@
 //
 // It is a thin client of an ordinary session, which a terminal can join. Every tool that touches
 // the session is a cell (call.go), so the journal needs to know nothing of tools. Cells run in the
-// order that their requests came (order.go). Nothing starts until the first cell.
+// order that their requests came (order.go, stdio.go). Nothing starts until the first cell.
 package mcp
 
 import (
