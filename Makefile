@@ -2,7 +2,7 @@ GOLANGCI_LINT := v2.15.0
 BINARY := bin/tabrepl
 export CGO_ENABLED := 0
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py bench dist soak cross
+.PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py bench dist soak cross race
 
 build:
 	go build -ldflags='-s -w' -o $(BINARY) ./cmd/tabrepl
@@ -67,3 +67,13 @@ cross:
 	for platform in $(PLATFORMS); do \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet ./... || exit; \
 	done
+
+# The binary under test is built with the detector too, and its processes report to files.
+race: export CGO_ENABLED := 1
+race: chrome
+	rm -f bin/race-report.*
+	go build -race -o bin/tabrepl-race ./cmd/tabrepl
+	go test -race ./protocol/... ./kernel/supervisor/...
+	GORACE='log_path=$(CURDIR)/bin/race-report atexit_sleep_ms=0' TABREPL_TEST_BINARY=$(CURDIR)/bin/tabrepl-race \
+		go test -count 1 ./e2e -run 'Soak|MainJob|ControlNeverQueues' -soak.cells 200
+	@! cat bin/race-report.* 2>/dev/null
