@@ -266,6 +266,7 @@ func TestFlagThatContradictsTheBrowser(t *testing.T) {
 		"--ignore-https-errors":   "without --ignore-https-errors",
 		"--highlight":             "without --highlight",
 		"--connect=ftp://nowhere": "is not a browser endpoint",
+		"--allow-host=":           "is not a host",
 		"--allow-host=a/b":        "is not a host",
 	} {
 		testbin.Contains(t, u.Fails(2, flags, "-e", "var ran = true"), difference)

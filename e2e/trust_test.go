@@ -151,8 +151,8 @@ func TestFileFence(t *testing.T) {
 	t.Parallel()
 	u := testbin.NewUser(t)
 	outside := t.TempDir()
-	temp, _ := os.MkdirTemp("/tmp", "") // short, for Chrome's socket; t.TempDir() is then outside the fence
-	t.Cleanup(func() { testbin.StopAll(u.Home); _ = os.RemoveAll(temp) })
+	temp := filepath.Join(u.Dir, strings.Repeat("temp", 30)) // leaves other temporary folders outside the fence
+	_ = os.Mkdir(temp, 0o700)
 	u.Env = []string{"TMPDIR=" + temp}
 	private := filepath.Join(outside, "private.js")
 	_ = os.WriteFile(private, []byte("globalThis.stolen = 1"), 0o600)

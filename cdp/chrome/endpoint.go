@@ -174,17 +174,21 @@ func isLocal(u *url.URL) bool {
 // Redact leaves out of a list of endpoints what may be credentials: user, password and query.
 // It works on text, as one that does not parse is reported too.
 func Redact(list string) string {
-	if at := strings.LastIndex(list, "@"); at >= 0 {
-		start := strings.Index(list[:at], "://")
-		if start >= 0 {
-			start += len("://")
-		}
-		list = list[:max(start, 0)] + "…" + list[at:]
+	shown, query, hasQuery := strings.Cut(list, "?")
+	start := 0
+	if scheme, _, found := strings.Cut(shown, "://"); found && !strings.Contains(scheme, "@") {
+		start = len(scheme + "://")
 	}
-	if before, _, found := strings.Cut(list, "?"); found {
-		return before + "?…"
+	if strings.Contains(query, "@") {
+		return shown[:start] + "…" // the question mark may be part of a password
 	}
-	return list
+	if at := strings.LastIndex(shown, "@"); at >= 0 {
+		shown = shown[:start] + "…" + shown[at:]
+	}
+	if hasQuery {
+		shown += "?…"
+	}
+	return shown
 }
 
 // Credentials lists the passwords and tokens in the places' URLs.

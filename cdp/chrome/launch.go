@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -80,7 +81,7 @@ func (p *Process) start() error {
 	}
 	defer theirOut.Close()
 	transport := cdp.Pipe(ourIn, ourOut)
-	p.cmd.Stderr = &p.stderr
+	p.cmd.Stderr, p.cmd.Env = &p.stderr, environment()
 	p.cmd.WaitDelay = 200 * time.Millisecond // the crash handler keeps stderr open after the browser exits
 	if err = passPipes(p.cmd, theirIn, theirOut); err == nil {
 		err = p.cmd.Start()
@@ -162,6 +163,15 @@ func flags(o Options) []string {
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	return slices.Concat(list, platformFlags(o.Headless), o.Flags)
+}
+
+// environment spares the browser a TMPDIR so long that the socket it makes there would be its end.
+func environment() []string {
+	const longest = 56
+	if runtime.GOOS == "linux" && len(os.TempDir()) > longest {
+		return append(os.Environ(), "TMPDIR=/tmp")
+	}
+	return nil
 }
 
 func platformFlags(headless bool) (list []string) {

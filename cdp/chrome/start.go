@@ -49,7 +49,7 @@ func Start(ctx context.Context, o Options, detach func(*exec.Cmd), urls ...strin
 	}
 	defer log.Close()
 	p := &Process{cmd: exec.Command(path, append(append(flags, "--remote-debugging-port="+port, "--"), urls...)...), exited: make(chan struct{})}
-	p.cmd.Stderr = log
+	p.cmd.Stderr, p.cmd.Env = log, environment()
 	detach(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		return Started{}, cannotStart(path, err)

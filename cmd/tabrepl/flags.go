@@ -46,7 +46,7 @@ type flags struct {
 	IdleTimeout       *duration `placeholder:"TIME" group:"The session" help:"End the session after this long with no client; 0 is never (default: 30m)."`
 	MaxMemory         size      `placeholder:"SIZE" group:"The session" help:"The worker's memory limit (default: 2GiB)."`
 	AllowPath         []string  `type:"path" sep:"none" placeholder:"DIR" group:"The session" help:"Let cells use the files in this folder too."`
-	AllowHost         []string  `placeholder:"HOST" group:"The session" help:"Stop requests to any other host."`
+	AllowHost         []string  `sep:"none" placeholder:"HOST" group:"The session" help:"Stop requests to any other host."`
 	IgnoreHTTPSErrors *bool     `name:"ignore-https-errors" group:"The session" help:"Accept bad certificates."`
 	Highlight         *bool     `group:"The session" help:"Mark each element that is acted on."`
 

@@ -108,6 +108,9 @@ func (c *Call) ensureBrowser(ctx context.Context, settings protocol.Settings, wa
 		return nil, err
 	}
 	if old != nil {
+		if old.link == nil && old.Session().Err() != nil {
+			s.Notify("the browser had exited, so another was started; its tabs are lost, and bindings are kept")
+		}
 		old.leave()
 		b.Succeed(ctx, old.Browser)
 	}

@@ -14,11 +14,14 @@ import (
 // Hosts is what --allow-host allows, as ParseHosts gives it. An empty list allows every host.
 type Hosts []string
 
-// ParseHosts checks and normalises entries of the forms host, host:port and *.domain. A URL stands
-// for its host.
+// ParseHosts checks and normalises entries of the forms host, host:port and *.domain, and lists of
+// them with commas. A URL stands for its host.
 func ParseHosts(entries []string) (Hosts, error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
 	var hosts Hosts
-	for _, entry := range entries {
+	for entry := range strings.SplitSeq(strings.Join(entries, ","), ",") {
 		written := strings.TrimSpace(entry)
 		if _, rest, isURL := strings.Cut(written, "://"); isURL {
 			written = strings.TrimSuffix(rest, "/")

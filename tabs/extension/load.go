@@ -34,7 +34,9 @@ func Load(ctx context.Context, b *tabs.Browser, folder string) (Extension, error
 			}
 		}
 	}
-	r.locked(func() { r.loaded = append(slices.DeleteFunc(r.loaded, func(old Extension) bool { return old.ID == id }), e) })
+	r.locked(func() {
+		r.loaded = append(slices.DeleteFunc(r.loaded, func(old Extension) bool { return old.ID == id }), e)
+	})
 	if bytes.Contains(manifest, []byte(`"service_worker"`)) {
 		_, _ = r.session(ctx, id)
 	}
