@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"path"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestDurableTargets(t *testing.T) {
 		return "<table><tr><td>" + strings.ReplaceAll(strings.Join(cells, "<tr><td>"), "|", "<td>") + "</table>"
 	}
 	const it, other = "<button data-it>Delete</button>", "<button>Delete</button>"
-	tab := openHTML(t, "")
+	tab, framed := openHTML(t, ""), site.Other(site.Page("<button data-it>Pay</button>"))
 	for _, c := range []struct{ name, html, want string }{
 		{"test id", `<button data-it data-testid="save-draft">Save</button>`, `{testid: 'save-draft'}`},
 		{"generated test id", `<button data-it data-testid="b-8f3a" id=":r1:">Save</button>`, `{role: 'button', name: 'Save'}`},
@@ -58,6 +59,8 @@ func TestDurableTargets(t *testing.T) {
 		{"what changes is left out", rows("1|Ann|Active|$3.50|1 min ago|"+other, "2|Bob|Away|$12.00|2 hours ago|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"two names", rows("Ann|Lee|Paris|"+other, "Bob|Smith|Rome|"+it), `{role: 'button', name: 'Delete', item: ['Bob', 'Smith']}`},
 		{"leading number", rows("1041|Ann|"+other, "1042|Bob|"+it), `{role: 'button', name: 'Delete', item: ['1042', 'Bob']}`},
+		{"only invoice", rows("Invoice|1042|$1,250.00|" + it), `{role: 'button', name: 'Delete', item: ['Invoice', '1042']}`},
+		{"hash and last seen", rows("Ann|9c01b7e|Last seen 09:15|"+other, "Bob|a8f3c2d|Last seen 12:01|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"told apart by a date", rows("Rent|2024-01-01|"+other, "Rent|2024-02-01|"+it), `{role: 'button', name: 'Delete', item: ['Rent', '2024-02-01']}`},
 		{"highlighted", `<ul><li><mark>Bob</mark> ` + other + `<li><mark>Bob</mark>by ` + it + `</ul>`, `{role: 'button', name: 'Delete', item: 'Bobby'}`},
 		{"menu in a row", rows("Ann|<ul><li><a href=#>Rename</a></ul>", "Bob|<ul><li><a data-it href=#>Rename</a></ul>"), `{role: 'link', name: 'Rename', item: 'Bob'}`},
@@ -76,6 +79,7 @@ func TestDurableTargets(t *testing.T) {
 		{"table", `<table><tr><th>Name<th>Age</table><table data-it><tr><th>City<th>Size</table>`, `{role: 'table', has: {role: 'columnheader', name: 'City'}}`},
 		{"shadow", `<p>Ann ` + other + `</p><div><template shadowrootmode=open><ul><li>Bob ` + it + `</ul></template></div>`, `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"frame", `<iframe title=Ann srcdoc="<button>Pay</button>"></iframe><iframe title=Bob srcdoc="<button data-it>Pay</button>"></iframe>`, `{role: 'button', name: 'Pay', frame: {role: 'iframe', name: 'Bob'}}`},
+		{"frame of another site", `<iframe src="` + framed + `"></iframe>`, `{role: 'button', name: 'Pay', frame: {selector: 'iframe[src$="/` + path.Base(framed) + `"]'}}`},
 		{"beside a frame", `<button data-it>Go</button><iframe srcdoc="<button>Go</button>"></iframe>`, `{role: 'button', name: 'Go', frame: false}`},
 		{"frames alike", `<iframe srcdoc="<button>Go</button>"></iframe><iframe srcdoc="<button data-it>Go</button>"></iframe>`, `only its position tells its frame from another that holds the same`},
 		{"rows alike", rows("1|Bob|"+other, "2|Bob|"+it), `only its position tells this button "Delete" from 1 more`},

@@ -103,9 +103,10 @@ func (s *scrubber) unparsed(source string) string {
 	return s.text(source)
 }
 
-// mayBeTyped is false for a literal that only happens to read like a password, as it names an element.
+// mayBeTyped is false for a literal that only happens to read like a password, as it describes a page.
 func mayBeTyped(literal cell.Literal) bool {
-	if literal.Callee == "secret" || namesElement(literal.Key) && !literal.Compared || placeOf(literal) == targetPlace {
+	describes := namesElement(literal.Key) || oneOf(literal.Key, "text notText title url")
+	if literal.Callee == "secret" || describes && !literal.Compared || placeOf(literal) == targetPlace {
 		return false
 	}
 	return !literal.IsNumber || literal.Callee == "fill" || literal.Callee == "type" || literal.Key == "value" ||

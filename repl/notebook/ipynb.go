@@ -93,9 +93,6 @@ func parseJupyter(text string) (*Notebook, error) {
 
 // explain words a decoder's error for someone who has the file open in an editor.
 func explain(text string, err error) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("the file is empty")
-	}
 	line := func(offset int64) int { return strings.Count(text[:min(int(offset), len(text))], "\n") + 1 }
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		return fmt.Errorf("it is not valid JSON: line %d: %w", line(broken.ByteOffset), broken.Err)

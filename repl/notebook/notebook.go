@@ -137,6 +137,8 @@ func Read(path string, syntax Syntax) (*Notebook, error) {
 // Parse is Read for the text of a file with this name.
 func Parse(name, text string, syntax Syntax) (n *Notebook, err error) {
 	switch {
+	case strings.TrimSpace(text) == "":
+		err = errors.New("the file is empty")
 	case extension(name) == ".ipynb":
 		n, err = parseJupyter(text)
 	case isScript(name) || extension(name) == "":

@@ -88,6 +88,7 @@ func brokenFiles() [][3]string {
 		{"a.ipynb", strings.Repeat(`{"metadata":`, 20000), "not valid JSON"},
 		{"a.js", "ok()\n// %%\n\nlet = = 1\n", "cell 2: SyntaxError"},
 		{"a.js", "ok()\n// %%\n\nlet = = 1\n", "a.js:4:"},
+		{"a.js", "\n", "the file is empty"},
 		{"a.py", "print(1)", "a .py file is not a notebook"},
 	}
 }

@@ -212,7 +212,11 @@ function keyOf(context, scope, owed) {
     if (line.kind === 'name') {
       names++
       if (!others.length || !others.every((other) => other.some(({ text }) => text === line.text))) telling++
-    } else if (line.kind === 'state' || (names && !owed.some((each) => each.node === line.node))) continue
+    } else if (line.kind === 'state') continue
+    else if (names && !owed.some((each) => each.node === line.node)) {
+      // With no other item to show that "Invoice" or "Backup" is not enough, a number or a date after it counts.
+      if (others.length || names > 1 || !/^(?!.*[\p{Sc}%]).*\d{3}(?![.,]\d)/u.test(line.text)) continue
+    }
     key.push(line)
   }
   // Words that every item has, such as the text of its links, add nothing at the end.

@@ -34,10 +34,11 @@ const date = new RegExp(
   'i',
 )
 const dateWords = new RegExp(
-  `${months}|(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]m|utc|gmt|at|on|updated|created|due`,
+  `${months}|(mon|tue|wed|thu|fri|sat|sun)[a-z]*|[ap]m|utc|gmt|at|on|updated|created|modified|added|joined|last|seen|login|active|since|due`,
   'gi',
 )
 const age = /^(\D{0,16} )?((an?|\d+) ?\p{L}+\.? ago|just now|in \d+ \p{L}+)$|^(now|today|yesterday)\b.{0,12}$/iu
+const hash = /^(?=.*\d)[\da-f-]{7,}$/
 const amount = /^[-+]?\d[\d.,]*( ?[a-z]{1,12}| [A-Z]{2,3})$|^[A-Z]{3} \d[\d,]*\.\d\d$/
 
 /**
@@ -49,7 +50,7 @@ function kindOf(text) {
   if (states.has(lower) || verbs.has(lower) || /^[\p{P}|·•]+$/u.test(text)) return 'state'
   if (age.test(text)) return 'age'
   if (/^#\d+$/.test(text)) return 'name'
-  if (!/\p{L}/u.test(text) || text.endsWith(':') || amount.test(text)) return 'detail'
+  if (!/\p{L}/u.test(text) || hash.test(text) || text.endsWith(':') || amount.test(text)) return 'detail'
   return date.test(text) && !/\p{L}{3}/u.test(text.replace(dateWords, '')) ? 'detail' : 'name'
 }
 
