@@ -161,7 +161,7 @@ func visit(ctx context.Context, b *tabs.Browser, origins []string, at func(*tabs
 	if err != nil {
 		return err
 	}
-	defer t.Close(context.WithoutCancel(ctx)) //nolint:errcheck // it fails only with the browser
+	defer t.Close(context.WithoutCancel(ctx))
 	s := t.Session()
 	cdp.On(s, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
 		s.Send(fetch.CommandFulfillRequest, map[string]any{
