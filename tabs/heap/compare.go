@@ -120,7 +120,7 @@ func (c *classes) of(h *snapshot) []uint32 {
 // count adds a node to its class.
 func (c *Constructor) count(n node) {
 	c.Count++
-	c.Bytes += int64(n.size)
+	c.Bytes += n.size()
 }
 
 func (c *Constructor) sample(n node) {
@@ -159,7 +159,7 @@ func Summarize(ctx context.Context, path string, o Options) (out Summary, err er
 		row.Name = all.names[classOf[i]]
 		row.count(n)
 		row.sample(n)
-		out.Bytes += int64(n.size)
+		out.Bytes += n.size()
 	}
 	out.Nodes = len(h.nodes)
 	out.Constructors, out.Omitted, err = choose(rows, o, func(c Constructor) (string, int64) { return c.Name, c.Bytes })
@@ -196,7 +196,7 @@ func Compare(ctx context.Context, beforePath, afterPath string, o Options) (out 
 	rows := make([]Growth, len(all.names))
 	for i, n := range before.nodes {
 		rows[was[i]].CountDelta--
-		rows[was[i]].BytesDelta -= int64(n.size)
+		rows[was[i]].BytesDelta -= n.size()
 	}
 	for i, n := range after.nodes {
 		rows[is[i]].count(n)

@@ -60,7 +60,7 @@ func Inspect(ctx context.Context, path, which string) (out Inspection, err error
 	all := h.walk(nowhere)
 	out = Inspection{
 		HeapNode: h.describe(target), Detached: h.nodes[target].detached, Distance: int(all.steps[target].depth) - 1,
-		RetainedBytes: max(all.bytes-h.walk(target).bytes, int64(h.nodes[target].size)), ReferenceCount: len(h.edgesOf(target)),
+		RetainedBytes: max(all.bytes-h.walk(target).bytes, h.nodes[target].size()), ReferenceCount: len(h.edgesOf(target)),
 	}
 	for _, e := range h.edgesOf(target)[:min(out.ReferenceCount, maxLinks)] {
 		out.References = append(out.References, h.link(e.to, target, e))
@@ -91,7 +91,7 @@ func (h *snapshot) find(which string) (index uint32, found bool) {
 
 func (h *snapshot) describe(index uint32) HeapNode {
 	n := h.nodes[index]
-	return HeapNode{ID: n.id, Name: h.string(n.name), Type: h.nodeKinds[n.kind], Bytes: int64(n.size)}
+	return HeapNode{ID: n.id, Name: h.string(n.name), Type: h.nodeKinds[n.kind], Bytes: n.size()}
 }
 
 // link describes one end of an edge.
@@ -141,7 +141,7 @@ func (h *snapshot) walk(without uint32) reach {
 	visit := func(to uint32, by step) {
 		if r.steps[to].depth == 0 && to != without {
 			r.steps[to], queue = by, append(queue, to)
-			r.bytes += int64(h.nodes[to].size)
+			r.bytes += h.nodes[to].size()
 		}
 	}
 	drain := func() {
@@ -149,7 +149,7 @@ func (h *snapshot) walk(without uint32) reach {
 			from := queue[0]
 			for i, e := range h.edgesOf(from) {
 				if r.steps[e.to].depth == 0 && !h.isWeak(from, e) {
-					visit(e.to, step{r.steps[from].depth + 1, from, h.nodes[from].firstEdge + uint32(i)})
+					visit(e.to, step{r.steps[from].depth + 1, from, h.firstEdges[from] + uint32(i)})
 				}
 			}
 		}

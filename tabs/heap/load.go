@@ -34,13 +34,16 @@ type header struct {
 	EdgeCount uint32 `json:"edge_count"`
 }
 
+// node is 16 bytes, of which there may be tens of millions.
 type node struct {
-	size      uint64
-	id, name  uint32
-	firstEdge uint32
-	kind      uint8 // an index of nodeKinds
-	detached  bool
+	id, name uint32
+	sizeLow  uint32
+	sizeHigh uint16
+	kind     uint8 // an index of nodeKinds
+	detached bool
 }
+
+func (n node) size() int64 { return int64(n.sizeHigh)<<32 | int64(n.sizeLow) }
 
 type edge struct {
 	to   uint32 // an index of nodes
@@ -57,9 +60,12 @@ type snapshot struct {
 	nodeKinds, edgeKinds []string
 	nodes                []node
 	edges                []edge
-	claimedEdges         uint64 // by the nodes
+	firstEdges           []uint32 // of each node
+	claimedEdges         uint64   // by the nodes
 	seenEdges            uint64
-	text                 []byte // the strings as JSON, end to end
+	seenStrings          uint32
+	classNames           map[uint32]uint32 // unless it is whole: from the file's index of a string to ours
+	text                 []byte            // the strings as JSON, end to end
 	textEnds             []uint32
 }
 
@@ -74,7 +80,7 @@ func load(ctx context.Context, path string, whole bool) (*snapshot, error) {
 		return nil, err
 	}
 	h := &snapshot{path: path, fileSize: info.Size(), whole: whole}
-	part := "start"
+	part, seen := "start", map[string]bool{}
 	s := newScanner(ctx, file)
 	err = s.list('{', '}', func() error {
 		key, err := s.value(nil, maxName)
@@ -84,6 +90,10 @@ func load(ctx context.Context, path string, whole bool) (*snapshot, error) {
 		if err != nil {
 			return err
 		}
+		if seen[part] {
+			return fmt.Errorf("it has %.20q twice", part)
+		}
+		seen[part] = true
 		return h.readPart(s, part)
 	})
 	if err == nil {
@@ -120,7 +130,7 @@ func (h *snapshot) readHeader(s scanner) error {
 	if err != nil {
 		return err
 	}
-	if h.nodeKinds != nil || json.Unmarshal(text, &h.header) != nil || len(h.Meta.NodeTypes) == 0 || len(h.Meta.EdgeTypes) == 0 ||
+	if json.Unmarshal(text, &h.header) != nil || len(h.Meta.NodeTypes) == 0 || len(h.Meta.EdgeTypes) == 0 ||
 		json.Unmarshal(h.Meta.NodeTypes[0], &h.nodeKinds) != nil || json.Unmarshal(h.Meta.EdgeTypes[0], &h.edgeKinds) != nil {
 		return errors.New("its header cannot be read")
 	}
@@ -156,12 +166,15 @@ func (h *snapshot) readNodes(s scanner) error {
 	}
 	const detached = 2
 	width, state := len(h.Meta.NodeFields), slices.Index(h.Meta.NodeFields, "detachedness")
-	h.nodes, h.claimedEdges = make([]node, 0, h.room(h.NodeCount, width)), 0
+	h.nodes = make([]node, 0, h.room(h.NodeCount, width))
 	return s.rows(width, func(row []uint64) {
 		h.nodes = append(h.nodes, node{
-			kind: narrow[uint8](row[at[0]]), name: narrow[uint32](row[at[1]]), id: narrow[uint32](row[at[2]]), size: row[at[3]],
-			firstEdge: uint32(h.claimedEdges), detached: state >= 0 && row[state] == detached,
+			kind: narrow[uint8](row[at[0]]), name: narrow[uint32](row[at[1]]), id: narrow[uint32](row[at[2]]),
+			sizeLow: uint32(row[at[3]]), sizeHigh: uint16(row[at[3]] >> 32), detached: state >= 0 && row[state] == detached,
 		})
+		if h.whole {
+			h.firstEdges = append(h.firstEdges, uint32(h.claimedEdges))
+		}
 		h.claimedEdges += uint64(narrow[uint32](row[at[4]]))
 	})
 }
@@ -172,7 +185,7 @@ func (h *snapshot) readEdges(s scanner) error {
 		return err
 	}
 	width, nodeWidth := len(h.Meta.EdgeFields), uint64(len(h.Meta.NodeFields))
-	if h.seenEdges = 0; h.whole {
+	if h.whole {
 		h.edges = make([]edge, 0, h.room(h.EdgeCount, width))
 	}
 	return s.rows(width, func(row []uint64) {
@@ -183,18 +196,24 @@ func (h *snapshot) readEdges(s scanner) error {
 }
 
 func (h *snapshot) readStrings(s scanner) error {
-	classNames := map[uint32]bool{}
-	for _, n := range h.nodes {
-		if !h.whole && int(n.kind) < len(h.nodeKinds) && namesClass(h.nodeKinds[n.kind]) {
-			classNames[n.name] = true
+	if !h.whole && h.nodes != nil {
+		h.classNames = map[uint32]uint32{}
+		for _, n := range h.nodes {
+			if int(n.kind) < len(h.nodeKinds) && namesClass(h.nodeKinds[n.kind]) {
+				h.classNames[n.name] = 0
+			}
 		}
 	}
 	return s.list('[', ']', func() (err error) {
-		var limit int
-		if h.whole || h.nodes == nil || classNames[uint32(len(h.textEnds))] {
-			limit = maxName
+		index := h.seenStrings
+		h.seenStrings++
+		if _, wanted := h.classNames[index]; wanted {
+			h.classNames[index] = uint32(len(h.textEnds))
+		} else if h.classNames != nil {
+			_, err = s.value(nil, 0)
+			return err
 		}
-		if h.text, err = s.value(h.text, limit); len(h.text) > math.MaxUint32 {
+		if h.text, err = s.value(h.text, maxName); uint64(len(h.text)) > math.MaxUint32 {
 			return errors.New("its strings come to more than 4 GiB")
 		}
 		h.textEnds = append(h.textEnds, uint32(len(h.text)))
@@ -213,12 +232,12 @@ func (h *snapshot) check() error {
 		return fmt.Errorf("it has %d edges, while its header says %d and its nodes %d", h.seenEdges, h.EdgeCount, h.claimedEdges)
 	}
 	for _, n := range h.nodes {
-		if int(n.kind) >= len(h.nodeKinds) || int(n.name) >= len(h.textEnds) {
+		if int(n.kind) >= len(h.nodeKinds) || n.name >= h.seenStrings {
 			return fmt.Errorf("node %d has a type or name that the file lacks", n.id)
 		}
 	}
 	for i, e := range h.edges {
-		if int(e.kind) >= len(h.edgeKinds) || int(e.to) >= len(h.nodes) || !h.isNumbered(e) && int(e.name) >= len(h.textEnds) {
+		if int(e.kind) >= len(h.edgeKinds) || int(e.to) >= len(h.nodes) || !h.isNumbered(e) && e.name >= h.seenStrings {
 			return fmt.Errorf("edge %d has a type, name or end that the file lacks", i)
 		}
 	}
@@ -230,6 +249,9 @@ func (h *snapshot) isNumbered(e edge) bool {
 }
 
 func (h *snapshot) rawString(index uint32) []byte {
+	if h.classNames != nil {
+		index = h.classNames[index]
+	}
 	if index == 0 {
 		return h.text[:h.textEnds[0]]
 	}
@@ -246,7 +268,7 @@ func (h *snapshot) string(index uint32) string {
 
 func (h *snapshot) edgesOf(index uint32) []edge {
 	if int(index) == len(h.nodes)-1 {
-		return h.edges[h.nodes[index].firstEdge:]
+		return h.edges[h.firstEdges[index]:]
 	}
-	return h.edges[h.nodes[index].firstEdge:h.nodes[index+1].firstEdge]
+	return h.edges[h.firstEdges[index]:h.firstEdges[index+1]]
 }
