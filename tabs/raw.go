@@ -24,6 +24,10 @@ func (t *Tab) Send(ctx context.Context, method string, params jsontext.Value) (j
 	switch method {
 	case page.CommandDisable, runtime.CommandDisable, network.CommandDisable:
 		return jsontext.Value("{}"), t.Ready(ctx) // the tab itself needs these domains
+	case network.CommandEnable:
+		if len(params) <= len("{}") { // it is on, and Chrome's defaults would replace our buffers
+			return jsontext.Value("{}"), t.Ready(ctx)
+		}
 	case page.CommandHandleJavaScriptDialog:
 		return t.browser.Send(ctx, method, params, t.session.ID())
 	}

@@ -18,7 +18,11 @@ import (
 	"github.com/tabrepl/tabrepl/tabs"
 )
 
-const eventTimeout = 30 * time.Second
+const (
+	eventTimeout = 30 * time.Second
+	// maxFailureNotices keeps a callback that always throws from filling the output.
+	maxFailureNotices = 5
+)
 
 func cdpMethods() []method {
 	return []method{
@@ -95,30 +99,23 @@ type waitForOptions struct {
 }
 
 func waitForEvent[S eventSource](ctx context.Context, c *Call, source S, name eventName, o waitForOptions) (jsontext.Value, error) {
-	events, cancel := source.Session().Subscribe(string(name))
-	defer cancel()
+	queue := c.Session.queueEvents(source.Session(), name)
+	defer queue.close()
 	if o.Predicate != nil {
 		defer o.Predicate.Release()
 	}
 	c.Yield()
 	limit := o.TimeoutMs.Or(eventTimeout)
-	for expired := time.After(limit); ; {
-		select {
-		case event, open := <-events:
-			if !open {
-				return nil, sessionEnded(source.Session())
-			}
-			if o.Predicate == nil {
-				return event, nil
-			}
-			if wanted, err := o.Predicate.Invoke(ctx, event); err != nil || tabs.IsTruthy(wanted) {
-				return event, err
-			}
-		case <-expired:
-			return nil, protocol.Errorf(protocol.CodeTimeout, "no %s event came within %s", name, limit).
-				WithHint("enable its domain with cdp.send first, and start waiting before what causes it")
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, protocol.Errorf(protocol.CodeTimeout, "no %s event came within %s", name, limit).
+		WithHint("enable its domain with cdp.send first, and start waiting before what causes it"))
+	defer cancel()
+	for {
+		event, err := queue.next(ctx)
+		if err != nil || o.Predicate == nil {
+			return event, err
+		}
+		if wanted, err := o.Predicate.Invoke(ctx, event); err != nil || tabs.IsTruthy(wanted) {
+			return event, err
 		}
 	}
 }
@@ -173,17 +170,20 @@ func unsubscribe(c *Call) {
 
 func onEvent[S eventSource](c *Call, source S, name eventName, fn schema.Function) Subscription {
 	subscription, ctx, off := c.Session.subscribe(string(name))
-	events, cancel := source.Session().Subscribe(string(name))
-	context.AfterFunc(ctx, cancel)
+	queue := c.Session.queueEvents(source.Session(), name)
 	go func() {
 		defer fn.Release()
 		defer off()
-		for event := range events {
-			if ctx.Err() != nil {
+		defer queue.close()
+		for failures := 0; ; {
+			event, err := queue.next(ctx)
+			if err != nil {
 				return
 			}
 			if _, err := fn.Invoke(ctx, event); err != nil && ctx.Err() == nil {
-				c.Session.Notify("the listener for %s threw: %v", name, err)
+				if failures++; failures <= maxFailureNotices {
+					c.Session.Notify("the listener for %s threw: %v", name, err)
+				}
 			}
 		}
 	}()

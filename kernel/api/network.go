@@ -18,8 +18,6 @@ const (
 	detailTimeout = 5 * time.Second
 	// handlerTimeout is how long a request waits for a route's function.
 	handlerTimeout = 30 * time.Second
-	// maxRouteNotices keeps a function that always throws from filling the output.
-	maxRouteNotices = 5
 )
 
 func networkMethods() []method {
@@ -141,7 +139,7 @@ func (c *Call) routeHandler(pattern network.URLPattern, function *schema.Functio
 		if err == nil && !value.IsNullish() {
 			reply, err = network.DecodeReply(value)
 		}
-		if err != nil && failures.Add(1) <= maxRouteNotices {
+		if err != nil && failures.Add(1) <= maxFailureNotices {
 			c.Session.Notify("the route for %s failed, so the request for %.200q was aborted: %v", pattern, request.URL, err)
 		}
 		return reply, err
