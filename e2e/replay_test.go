@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/shirou/gopsutil/v4/process"
@@ -262,4 +263,27 @@ func TestAKilledReplayLeavesNothingRunning(t *testing.T) {
 	_ = command.Process.Kill()
 	wait()
 	nothingRunsIn(t, u.Home)
+}
+
+func TestReplayWaitsForWhatACellSetOff(t *testing.T) {
+	t.Parallel()
+	saved := make(chan string, 2)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/token":
+			time.Sleep(100 * time.Millisecond) // longer than a replay takes to get to its next cell
+		case "/save":
+			saved <- r.URL.RawQuery
+		default:
+			fmt.Fprint(w, `<!doctype html><button onclick="fetch('/token').then(() => fetch('/save' + location.search))">Save</button>`)
+		}
+	}))
+	t.Cleanup(server.Close)
+	u := testbin.NewUser(t)
+	u.Write("flow.js", `const tab = await browser.tabs.new('`+server.URL+`?first'); await tab.click('button')
+		// %%
+		await tab.goto('/?last'); await tab.click('button')`)
+	if u.OK("replay", "flow.js"); len(saved) != 2 {
+		t.Errorf("%d of 2 saves reached the server", len(saved))
+	}
 }

@@ -54,7 +54,10 @@ type Cell struct {
 	CanAsk bool
 	// Unrecorded keeps a front end's own cell out of the journal.
 	Unrecorded bool
-	Settings   Settings
+	// Paced makes a cell that acted wait for the requests that it set off, as there was time for them
+	// between cells when they were recorded.
+	Paced    bool
+	Settings Settings
 	// Machine is filled in by Client.Run.
 	Machine []string
 }

@@ -25,6 +25,13 @@ func (t *Tab) Settle(ctx context.Context) (Settlement, error) {
 	return Settlement{settled && err == nil}, context.Cause(ctx)
 }
 
+// SettleIfLoading is Settle, but costs nothing when nothing is in flight.
+func (t *Tab) SettleIfLoading(ctx context.Context) {
+	if t.isLoading() {
+		_, _ = t.Settle(ctx) // the caller sees for itself that ctx has ended
+	}
+}
+
 // settleOn calls look once the page has settled, and again after each late change while it finds nothing new.
 func (t *Tab) settleOn(ctx context.Context, look func() (changed bool, err error)) (bool, error) {
 	start := time.Now()

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -96,6 +97,21 @@ func (c *Call) recordKeys(ctx context.Context, t *tabs.Tab, text string) {
 	if t.FocusIsOnPassword(ctx) {
 		c.Cell.Journal.Password(text)
 	}
+}
+
+// AwaitPages lets the tabs of a cell that acted finish what they are loading.
+func (c *Cell) AwaitPages(ctx context.Context) {
+	c.mu.Lock()
+	touched, acted := slices.Clone(c.touched), len(c.actions) > 0
+	c.mu.Unlock()
+	if !acted {
+		return
+	}
+	var group sync.WaitGroup
+	for _, t := range touched {
+		group.Go(func() { t.SettleIfLoading(ctx) })
+	}
+	group.Wait()
 }
 
 func (c *Call) recordTab(method, id string) {

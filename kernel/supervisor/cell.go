@@ -89,6 +89,9 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	if !w.alive() && s.ending.Err() == nil {
 		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
 	}
+	if c.Paced && result.Error == nil {
+		c.AwaitPages(ctx)
+	}
 	c.ReportPages()
 	s.finish(c)
 

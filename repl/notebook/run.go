@@ -106,7 +106,7 @@ func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 
 func (r *run) request(code string) protocol.Cell {
 	request := r.Cell
-	request.Code, request.Style.Data = code, r.JSON
+	request.Code, request.Style.Data, request.Paced = code, r.JSON, true
 	if r.isDisposable() {
 		request.Settings.IdleTimeout = orphanWait
 	}
