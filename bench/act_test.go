@@ -26,14 +26,24 @@ func alternating(name string, with func(text string) contender, texts ...string)
 	}}
 }
 
-// BenchmarkActions times one action in a cell of its own, with every check on.
+// within times code from inside its cell, as Playwright's is timed from inside Node.
+func (s *session) within(code string) contender {
+	return contender{"tabrepl", func() time.Duration {
+		took, _ := time.ParseDuration(strings.TrimSpace(s.cell("var start = performance.now(); " + code + "; (performance.now() - start).toFixed(4) + 'ms'")))
+		return took
+	}}
+}
+
+// BenchmarkActions times one action, with every check on.
 func BenchmarkActions(b *testing.B) {
 	url := serve(b, actionPage)
 	ours, playwright, raw := newSession(b).open(url), newPlaywright(b).open(url), rawCDP(b, url)
+	whole := newSession(b).open(url)
 	both := func(ourCode, theirCode string, texts ...string) []contender {
 		return []contender{
-			alternating("tabrepl", func(text string) contender { return ours.doing(fmt.Sprintf(ourCode, text)) }, texts...),
+			alternating("tabrepl", func(text string) contender { return ours.within(fmt.Sprintf(ourCode, text)) }, texts...),
 			alternating("Playwright", func(text string) contender { return playwright.doing(fmt.Sprintf(theirCode, text)) }, texts...),
+			alternating("tabrepl, whole cell", func(text string) contender { return whole.doing(fmt.Sprintf(ourCode, text)) }, texts...),
 		}
 	}
 	compare("click by role and name", 60, append(

@@ -99,6 +99,8 @@ func (r *run) fillWith(ctx context.Context, text schema.Text) error {
 	switch {
 	case p.isPicker():
 		holds = func() bool { return out.Value == p.Value }
+	case p.Kind == "editor":
+		holds = func() bool { return isFormatOf(out.Value, wanted, p.Value) || showsEndOf(out.Value, wanted) }
 	case p.Subject.Password:
 		holds = func() bool { return out.Value == wanted }
 	}
@@ -119,7 +121,10 @@ func (r *run) enter(ctx context.Context, target *Target, text string) (*prepared
 		if text == "" {
 			return t.pressChord(ctx, []key{usLayout().keys["backspace"]}, 0)
 		}
-		return t.insertText(ctx, text)
+		if err := t.insertText(ctx, text); err != nil || p.Kind != "editor" || !strings.Contains(text, "\n") {
+			return err
+		}
+		return p.doc.callBrief(ctx, "finishInEditor", nil)
 	})
 	if err != nil || !p.isPicker() {
 		return p, out, err

@@ -43,7 +43,7 @@ func (t *Tab) Find(ctx context.Context, target Target) (list []Found, err error)
 		ID    int `json:"id"`
 	}
 	err = t.retry(ctx, actionTimeout, func(time.Duration) error {
-		matches, err := t.search(ctx, target, true)
+		matches, err := t.search(ctx, target, false)
 		if isNotYet(err) { // its frame or scope is not there
 			return nil
 		} else if err != nil {

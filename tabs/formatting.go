@@ -33,6 +33,12 @@ func isFormatOf(got, wanted, before string) bool {
 	return have == want && want != "" && !slices.ContainsFunc(breaks(wanted, true), func(at int) bool { return !slices.Contains(gaps, at) })
 }
 
+// showsEndOf reports whether an editor that renders only the lines in view shows the last screenful of a long text.
+func showsEndOf(got, wanted string) bool {
+	const screenful = 10
+	return strings.Count(got, "\n") >= screenful && strings.HasSuffix(content(normal(wanted)), content(normal(got)))
+}
+
 // normal is text without the differences that no reader sees.
 func normal(text string) string {
 	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(norm.NFC.String(text), "\r\n", "\n")))

@@ -174,15 +174,13 @@ func (s *searcher) in(ctx context.Context, f *Frame, target Target, wanted bool)
 		return nil, err
 	}
 	var children []*Frame
-	args := []any{s.token, s.tab.specFor(d, &target)}
+	var owners []any
 	if target.Ref == "" && !s.top {
-		var owners []any
 		if children, owners, err = f.owners(ctx); err != nil {
 			return nil, err
 		}
-		args = append(args, owners...)
 	}
-	entries, err := s.ask(ctx, d, target, args)
+	entries, err := s.ask(ctx, d, target, owners)
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +202,7 @@ func (s *searcher) in(ctx context.Context, f *Frame, target Target, wanted bool)
 	return slices.Concat(parts...), cmp.Or(failures...)
 }
 
-func (s *searcher) ask(ctx context.Context, d *Document, target Target, args []any) ([]searchEntry, error) {
+func (s *searcher) ask(ctx context.Context, d *Document, target Target, owners []any) ([]searchEntry, error) {
 	var reply struct {
 		Entries []searchEntry `json:"entries"`
 		MayHide bool          `json:"mayHide"`
@@ -216,6 +214,7 @@ func (s *searcher) ask(ctx context.Context, d *Document, target Target, args []a
 				return nil, err
 			}
 		}
+		args := append([]any{s.token, s.tab.specFor(d, &target), adopt}, owners...)
 		if err := d.Call(ctx, "search", &reply, args...); err != nil {
 			return nil, err
 		}

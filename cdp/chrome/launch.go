@@ -150,7 +150,9 @@ func flags(o Options) []string {
 		// Chrome otherwise drops input until a new document has painted.
 		"--allow-pre-commit-input",
 		// Preloading the address bar's popups takes as much CPU as the rest of a launch.
-		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+		"--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup," +
+			// These render a frame after each input before anything else, which every action would wait for.
+			"DeferRendererTasksAfterInput,UrgentMainFrameForInput",
 		// For a page's tools, and for extensions loaded over the pipe.
 		"--enable-features=WebMCP", "--enable-unsafe-extension-debugging",
 		// The system's key store would prompt.

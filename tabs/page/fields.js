@@ -111,12 +111,17 @@ export async function takeFocus(element) {
       element.select(); // setSelectionRange refuses email and number fields
       getSelection()?.modify('move', 'forward', 'documentboundary');
     } else if (holder.isContentEditable) {
-      getSelection()?.selectAllChildren(element);
-      getSelection()?.collapseToEnd();
+      caretToEnd(element);
     }
     await nextTask(); // masks place the caret, and traps take the focus back, from a timer
   }
   return took || focusedElement() !== before;
+}
+
+/** @param {Element} editor */
+export function caretToEnd(editor) {
+  getSelection()?.selectAllChildren(editor);
+  getSelection()?.collapseToEnd();
 }
 
 /**

@@ -15,6 +15,7 @@ export {
   confirmPoint,
   endRenaming,
   finish,
+  finishInEditor,
   guardOwner,
   read as readOutcome,
   readDrop,

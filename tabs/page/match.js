@@ -22,6 +22,15 @@ export function fold(text) {
 }
 
 /**
+ * tidy, at less cost for the text that needs only trimming.
+ * @param {string} text
+ */
+export function quickTidy(text) {
+  const trimmed = text.trim();
+  return /[^ -~]| {2}/.test(trimmed) ? tidy(trimmed) : trimmed;
+}
+
+/**
  * Only the letters and digits, in lower case: a cheap first test that never rejects what fold would accept.
  * @param {string} text
  */

@@ -8,7 +8,7 @@ import { closest, contains, focusedElement, parentOf } from '../../observe/page/
 import { isVisible } from '../../observe/page/visible.js';
 import { coverOf, reaches, rivalAt } from './aim.js';
 import { labelOf } from './choices.js';
-import { announceChange, fieldKind, valueIn } from './fields.js';
+import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js';
 import { elementAt } from './geometry.js';
 import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js';
 import { checkStateOf } from './prepare.js';
@@ -201,6 +201,13 @@ export async function readDrop() {
     accepts: editable || (acting.dropAccepted ?? over?.defaultPrevented ?? false),
     dropped: events.some((event) => event.type === 'drop'),
   };
+}
+
+/** After text with line breaks, an editor that reads its DOM back may leave the caret short of the end. */
+export async function finishInEditor() {
+  const { element } = acting;
+  if (/** @type {HTMLElement} */ (element).isContentEditable && hasFocus(element)) caretToEnd(element);
+  await nextFrame();
 }
 
 /** @returns {boolean} whether the pointer has been on the element since the hover was prepared */

@@ -9,7 +9,8 @@ import { isVisible } from '../../observe/page/visible.js';
 import { byText, ownText } from './bytext.js';
 import { Context, mayBeInRow } from './context.js';
 import { elementAt } from './geometry.js';
-import { bare, exactMatcher, nameMatcher, partMatcher } from './match.js';
+import { exactMatcher, nameMatcher, partMatcher } from './match.js';
+import { nameSieve, textSieve, withAncestors } from './sieve.js';
 
 /** @typedef {import('./match.js').Pattern} Pattern */
 
@@ -37,6 +38,7 @@ import { bare, exactMatcher, nameMatcher, partMatcher } from './match.js';
  * @property {number} [nth]
  */
 
+const fewCandidates = 20;
 const labelled = 'input,textarea,select,button,meter,output,progress,[aria-label],[aria-labelledby]';
 export const testAttributes = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 const states = /** @type {const} */ (['checked', 'selected', 'expanded', 'pressed', 'disabled']);
@@ -66,8 +68,14 @@ export class Query {
    * @returns {Element[]}
    */
   select(selector) {
-    const own = (/** @type {Node} */ root) => (root instanceof Element && root.matches(selector) ? [root] : []);
-    return this.roots.flatMap((root) => [...own(root), ...root.querySelectorAll(selector)]);
+    const found = [];
+    for (const root of this.roots) {
+      if (root instanceof Element && root.matches(selector)) found.push(root);
+      // By index, which is several times faster than a NodeList's iterator.
+      const list = root.querySelectorAll(selector);
+      for (let i = 0, { length } = list; i < length; i++) found.push(list[i]);
+    }
+    return found;
   }
 
   /**
@@ -84,15 +92,10 @@ export class Query {
       found = found.filter((element) => closest(parentOf(element), (above) => scopes.has(above)));
     }
     if (spec.has && found.length) {
-      const holders = new Set();
-      for (const inner of this.narrowed(spec.has).filter(isVisible)) {
-        for (let above = /** @type {Element | null} */ (inner); above && !holders.has(above); above = parentOf(above)) {
-          holders.add(above);
-        }
-      }
+      const holders = withAncestors(this.narrowed(spec.has).filter(isVisible));
       found = found.filter((element) => holders.has(element));
     }
-    for (const test of this.#tests(spec)) found = found.filter(test);
+    for (const test of this.#tests(spec, found.length > fewCandidates)) found = found.filter(test);
     const mixed = spec.text || (this.#roots?.length ?? 1) > 1;
     return mixed && found.length > 1 ? inOrder(found) : found;
   }
@@ -122,16 +125,17 @@ export class Query {
     if (spec.testid) sources.push(this.select(testAttributes.map((name) => `[${name}]`).join()));
     if (spec.selector) sources.push(this.select(spec.selector));
     if (spec.xpath) sources.push(byXPath(spec.xpath));
-    if (spec.text && !spec.role) sources.push(byText(spec.text, this.roots));
+    if (spec.text && !spec.role) sources.push(byText(this, spec.text));
     return sources;
   }
 
   /**
    * @param {Spec} spec
+   * @param {boolean} many whether a sieve, which first goes over the whole document, would pay
    * @returns {Generator<(element: Element) => unknown>} cheapest first
    */
-  *#tests(spec) {
-    if (spec.name) yield this.#mayBeNamed(spec.name);
+  *#tests(spec, many) {
+    if (spec.name && many) yield nameSieve(this, spec.name);
     const { item, section } = spec;
     if (spec.role) yield (element) => roleOf(element) === spec.role;
     if (spec.testid) yield attributeTest(testAttributes, exactMatcher(spec.testid));
@@ -140,11 +144,12 @@ export class Query {
     if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level;
     if (spec.hasText) {
       const matches = partMatcher(spec.hasText, (text) => text.toLowerCase());
-      yield this.#mayHold(spec.hasText);
+      if (many) yield textSieve(this, spec.hasText);
       yield (element) => matches(ownText(element));
     }
     if (spec.text && spec.role) {
       const matches = nameMatcher(spec.text);
+      if (many) yield textSieve(this, spec.text);
       yield (element) => matches(ownText(element));
     }
     if (spec.label) {
@@ -161,36 +166,6 @@ export class Query {
       const wanted = /** @type {Record<string, unknown>} */ (spec)[state];
       if (wanted !== undefined) yield (element) => (statesOf(element, roleOf(element))[state] ?? false) === wanted;
     }
-  }
-
-  /**
-   * Rules out, without computing a name, an element that is named by its one text node.
-   * @param {Pattern} name
-   * @returns {(element: Element) => boolean}
-   */
-  #mayBeNamed(name) {
-    if (name.regexp || this.roots.length > 1) return () => true;
-    const letters = bare(name.text ?? '');
-    const targets = new Set(this.select('label').map((label) => /** @type {HTMLLabelElement} */ (label).control));
-    return (element) =>
-      element.firstElementChild !== null ||
-      letters.includes(bare(element.textContent ?? '')) ||
-      targets.has(/** @type {HTMLElement} */ (element)) ||
-      !element.matches(':is(a,button,td,th,h1,h2,h3,h4,h5,h6):not([role],[aria-label],[aria-labelledby],[title])');
-  }
-
-  /**
-   * Rules out, without asking for styles, an element whose markup lacks one of the words.
-   * @param {Pattern} text
-   * @returns {(element: Element) => boolean}
-   */
-  #mayHold(text) {
-    if (text.regexp || this.roots.length > 1) return () => true;
-    const words = (text.text ?? '').split(/\s+/).map(bare);
-    return (element) => {
-      const letters = bare(element.textContent ?? '');
-      return words.every((word) => letters.includes(word)) || element.querySelector('input[value]') !== null;
-    };
   }
 }
 
@@ -216,17 +191,12 @@ function byXPath(xpath) {
  */
 export function inOrder(elements) {
   const left = new Set(elements);
-  const paths = new Set();
-  for (const element of elements) {
-    for (let above = /** @type {Element | null} */ (element); above && !paths.has(above); above = parentOf(above)) {
-      paths.add(above);
-    }
-  }
+  const paths = withAncestors(elements);
   /** @type {Element[]} */
   const ordered = [];
   walk(document, (node) => {
     if (left.delete(/** @type {Element} */ (node))) ordered.push(/** @type {Element} */ (node));
-    return node === document || paths.has(node);
+    return node === document || paths.has(/** @type {Element} */ (node));
   });
   return [...ordered, ...left];
 }

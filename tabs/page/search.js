@@ -55,25 +55,30 @@ export function rankOf(element) {
   return isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2;
 }
 
+/** What may be the host of a closed shadow root: an element that is not a common one, or has nothing else to show. */
+const suspects = ':not(div,span,a,p,li,td,tr,button,input,label,img,b,i,path,svg,option),div:empty,span:empty';
+
+/** @type {WeakMap<Element, boolean>} suspects that the debugger has seen, and whether they were defined then */
+const cleared = new WeakMap();
+
 /**
  * @param {Query} query
- * @returns {boolean} whether a custom element may have a closed root that we have yet to adopt
+ * @param {boolean} [adopted] Go has just handed over every closed root
+ * @returns {boolean} whether there may be a closed root that we have yet to adopt
  */
-export function mayHideMatches(query) {
-  return query.roots.some((root) => {
-    const all = root.querySelectorAll(`:not(${commonTags})`);
-    return [...all].some((element) => element.localName.includes('-') && !shadowOf(element));
-  });
+export function mayHideMatches(query, adopted) {
+  const hosts = query.select(suspects).filter((element) => /-|^(div|span)$/.test(element.localName) && !shadowOf(element));
+  if (adopted) for (const host of hosts) cleared.set(host, host.matches(':defined'));
+  return hosts.some((host) => cleared.get(host) !== host.matches(':defined'));
 }
-
-const commonTags = 'div,span,a,p,li,td,tr,button,input,label,img,b,i,path,svg,option';
 
 /**
  * @param {number} token
  * @param {Spec} spec its nth is left to Go, which sees all frames
+ * @param {boolean} adopted
  * @param {...Element} owners the elements of the child frames
  */
-export function search(token, spec, ...owners) {
+export function search(token, spec, adopted, ...owners) {
   const query = new Query();
   let found;
   try {
@@ -101,7 +106,7 @@ export function search(token, spec, ...owners) {
     const around = scopes.findIndex((scope) => scope.some((holder) => contains(holder, element)));
     entries.push({ index: owners.indexOf(element), frame: true, around, x: point?.x, y: point?.y });
   }
-  return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query) };
+  return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query, adopted) };
 }
 
 /**
@@ -158,7 +163,7 @@ export function nearMisses(spec, limit) {
   const pool = new Set([
     ...(spec.role ? query.select(selectorForRole(spec.role)).slice(0, maxPool) : []),
     ...query.select('a[href],button,input,select,textarea,summary,[role],[contenteditable],[data-testid]').slice(0, maxPool),
-    ...(pattern?.text ? byText({ regexp: { source: asRegExpSource(pattern.text), flags: 'i' } }, query.roots) : []).slice(0, limit),
+    ...(pattern?.text ? byText(query, { regexp: { source: asRegExpSource(pattern.text), flags: 'i' } }) : []).slice(0, limit),
   ]);
   const scored = [];
   for (const element of pool) {

@@ -1,0 +1,77 @@
+// Cheap tests on raw markup, which rule out most elements before their names or rendered text are computed.
+
+import { parentOf } from '../../observe/page/tree.js';
+import { bare, nameMatcher, quickTidy } from './match.js';
+
+/** @typedef {import('./match.js').Pattern} Pattern */
+
+const textSources = 'input,slot';
+const nameSources = `${textSources},select,textarea,meter,progress,output,[aria-label],[aria-labelledby],[title],[alt],[label],[aria-placeholder],[aria-valuenow]`;
+
+/**
+ * @param {Iterable<Element | null>} elements
+ * @returns {Set<Element>} them and all their ancestors
+ */
+export function withAncestors(elements) {
+  const all = new Set();
+  for (const element of elements) {
+    for (let above = element; above && !all.has(above); above = parentOf(above)) all.add(above);
+  }
+  return all;
+}
+
+/**
+ * @param {import('./query.js').Query} query
+ * @param {Element[]} sources
+ * @returns {Set<Element>} the elements that may say more than their textContent does
+ */
+function unsievable(query, sources) {
+  return withAncestors([...sources, ...query.roots.map((root) => (root instanceof ShadowRoot ? root.host : null))]);
+}
+
+/**
+ * Markup may have hidden words between those that show, so each word is looked for by itself.
+ * @param {Pattern} pattern
+ * @returns {(letters: string) => boolean}
+ */
+function hasWordsOf(pattern) {
+  const words = (pattern.text ?? '').split(/\s+/).map(bare);
+  return (letters) => words.every((word) => letters.includes(word));
+}
+
+/**
+ * @param {import('./query.js').Query} query
+ * @param {Pattern} text
+ * @returns {(element: Element) => boolean} false only if the element's rendered text cannot hold it
+ */
+export function textSieve(query, text) {
+  if (text.regexp) return () => true;
+  const exempt = unsievable(query, query.select(textSources));
+  const hasWords = hasWordsOf(text);
+  return (element) => exempt.has(element) || hasWords(bare(element.textContent ?? ''));
+}
+
+/**
+ * @param {import('./query.js').Query} query
+ * @param {Pattern} name
+ * @returns {(element: Element) => boolean} false only if the element cannot have that name
+ */
+export function nameSieve(query, name) {
+  const labelled = query.select('label').flatMap((label) => /** @type {HTMLLabelElement} */ (label).control ?? []);
+  const exempt = unsievable(query, [...query.select(nameSources), ...labelled]);
+  if (name.regexp) {
+    // A link that is only text is named by just that text.
+    const matches = nameMatcher(name);
+    return (element) => {
+      const text = element.localName === 'a' && !element.firstElementChild && !element.role && element.textContent;
+      return !text || exempt.has(element) || /\p{Co}|^\s*$/u.test(text) || matches(quickTidy(text));
+    };
+  }
+  const wanted = bare(name.text ?? '');
+  const hasWords = hasWordsOf(name);
+  return (element) => {
+    if (exempt.has(element)) return true;
+    const letters = bare(element.textContent ?? '');
+    return hasWords(letters) || wanted.includes(letters); // CSS may generate the rest
+  };
+}
