@@ -5,8 +5,9 @@ import { bare, nameMatcher, quickTidy } from './match.js';
 
 /** @typedef {import('./match.js').Pattern} Pattern */
 
-const textSources = 'input,slot';
-const nameSources = `${textSources},select,textarea,meter,progress,output,[aria-label],[aria-labelledby],[title],[alt],[label],[aria-placeholder],[aria-valuenow]`;
+const maxWords = 6;
+const textSources = 'input:is([type=button],[type=submit],[type=reset]),slot';
+const nameSources = 'input,slot,select,textarea,meter,progress,output,[aria-label],[aria-labelledby],[title],[alt],[label],[aria-placeholder],[aria-valuenow]';
 
 /**
  * @param {Iterable<Element | null>} elements
@@ -30,13 +31,26 @@ function unsievable(query, sources) {
 }
 
 /**
- * Markup may have hidden words between those that show, so each word is looked for by itself.
- * @param {Pattern} pattern
- * @returns {(letters: string) => boolean}
+ * @param {string} source of a RegExp
+ * @returns {string} its literal words, as far as every match must have them
  */
-function hasWordsOf(pattern) {
-  const words = (pattern.text ?? '').split(/\s+/).map(bare);
-  return (letters) => words.every((word) => letters.includes(word));
+function literalsOf(source) {
+  let rest = source.replace(/\\(?:[pPu]\{[^}]*\}|u\w{4}|x\w\w|c\w|k<[^>]*>|\d+|.)/gs, ' ').replace(/\[.*\]/gs, ' ');
+  rest = rest.replace(/\(.*\)/gs, ' ').replace(/.(?:[*?]|\{[^}]*\})|\+/gsu, ' ');
+  return source.includes('|') || /[()]/.test(rest) ? '' : rest.replace(/[^\p{L}\p{N}]/gu, ' ');
+}
+
+/**
+ * Markup may have hidden words between those that show, so each word is looked for by itself. A letter with an accent
+ * can be written in two ways, and is skipped.
+ * @param {Pattern} pattern
+ * @returns {(raw: string) => boolean}
+ */
+function hasWordsOf({ text, regexp }) {
+  const plain = [...(regexp ? literalsOf(regexp.source) : (text ?? '')).normalize()].map((c) => (c.normalize('NFD') === c ? c : ' '));
+  const words = plain.join('').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const tests = [...new Set(words)].slice(-maxWords).map((word) => new RegExp([...word].slice(0, 40).join('[^\\p{L}\\p{N}]*'), 'iu'));
+  return (raw) => tests.every((test) => test.test(raw));
 }
 
 /**
@@ -45,10 +59,9 @@ function hasWordsOf(pattern) {
  * @returns {(element: Element) => boolean} false only if the element's rendered text cannot hold it
  */
 export function textSieve(query, text) {
-  if (text.regexp) return () => true;
   const exempt = unsievable(query, query.select(textSources));
   const hasWords = hasWordsOf(text);
-  return (element) => exempt.has(element) || hasWords(bare(element.textContent ?? ''));
+  return (element) => exempt.has(element) || hasWords(element.textContent ?? '');
 }
 
 /**
@@ -71,7 +84,7 @@ export function nameSieve(query, name) {
   const hasWords = hasWordsOf(name);
   return (element) => {
     if (exempt.has(element)) return true;
-    const letters = bare(element.textContent ?? '');
-    return hasWords(letters) || wanted.includes(letters); // CSS may generate the rest
+    const raw = element.textContent ?? '';
+    return hasWords(raw) || wanted.includes(bare(raw)); // CSS may generate the rest
   };
 }
