@@ -136,7 +136,21 @@ func (r *run) finish(ctx context.Context, p *prepared, sendErr error, function s
 	var out outcome
 	read, err := false, sendErr
 	if err == nil {
-		read, err = t.askAfter(ctx, r.activity, p.doc, function, &out, args...)
+		// The page sends the outcome unasked when it can, and that may come before we ask or before the reply.
+		pushed := func() bool {
+			if sent := r.activity.signals[p.token].Outcome; sent != nil {
+				out, read = *sent, true
+			}
+			return read
+		}
+		t.mu.Lock()
+		pushed()
+		t.mu.Unlock()
+		if !read {
+			var answered bool
+			answered, err = t.askUnless(ctx, r.activity, pushed, p.doc, function, &out, args...)
+			read = read || answered
+		}
 	}
 	if err != nil && !isEffect(err) {
 		return out, touched(err)

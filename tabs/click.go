@@ -21,6 +21,9 @@ func (r *run) click(ctx context.Context) error {
 // clickOn clicks a target until the click reaches it. No clicks means a press that is not released.
 func (r *run) clickOn(ctx context.Context, target *Target, request prepareRequest, clicks int) (p *prepared, out outcome, err error) {
 	t := r.tab
+	if clicks == 1 {
+		request.LastEvent = "click"
+	}
 	err = r.retry(ctx, func(waited time.Duration) error {
 		var local point
 		if p, local, err = r.aimNow(ctx, target, request, waited); err != nil || p.Kind == "done" {

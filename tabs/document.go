@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -39,11 +40,12 @@ type world struct {
 // Document is one document of a frame, seen through our isolated world.
 type Document struct {
 	world
-	tab     *Tab
-	frameID proto.FrameID
-	gone    chan struct{}
-	owners  sync.Map // child frame id → the Handle of its element
-	survey  survey
+	tab      *Tab
+	frameID  proto.FrameID
+	gone     chan struct{}
+	searched atomic.Bool
+	owners   sync.Map // child frame id → the Handle of its element
+	survey   survey
 }
 
 // Handle is an object in a document's isolated world. As an argument of Call it is that object.

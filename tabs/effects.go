@@ -39,9 +39,16 @@ func (t *Tab) leaving(a *activity, f *Frame) bool {
 //
 // The reply is also a barrier: the page has announced whatever the input's handlers started.
 func (t *Tab) askAfter(ctx context.Context, a *activity, d *Document, function string, result any, args ...any) (bool, error) {
+	return t.askUnless(ctx, a, func() bool { return false }, d, function, result, args...)
+}
+
+// askUnless is askAfter, which also gives up once needless, run with t.mu held, is true.
+func (t *Tab) askUnless(ctx context.Context, a *activity, needless func() bool, d *Document, function string, result any, args ...any) (bool, error) {
 	err := t.Ready(ctx)
 	if err == nil {
-		err = t.askUnlessLeaving(ctx, a, d, function, result, args)
+		err = t.ask(ctx, d, function, result, args, func() bool {
+			return needless() || t.leaving(a, t.frames[d.frameID]) || t.leaving(a, t.main)
+		})
 	}
 	if isEffect(err) {
 		return false, nil
@@ -49,16 +56,14 @@ func (t *Tab) askAfter(ctx context.Context, a *activity, d *Document, function s
 	return err == nil, err
 }
 
-func (t *Tab) askUnlessLeaving(ctx context.Context, a *activity, d *Document, function string, result any, args []any) error {
+func (t *Tab) ask(ctx context.Context, d *Document, function string, result any, args []any, giveUp func() bool) error {
 	sent, err := d.send(function, true, args)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := t.boundOwnCall(ctx)
 	defer cancel()
-	err = t.block(ctx, d.session, func() bool {
-		return isClosed(sent.Done()) || d.Gone() || t.leaving(a, t.frames[d.frameID]) || t.leaving(a, t.main)
-	}, sent.Done())
+	err = t.block(ctx, d.session, func() bool { return isClosed(sent.Done()) || d.Gone() || giveUp() }, sent.Done())
 	if err != nil {
 		return err
 	}

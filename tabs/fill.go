@@ -111,6 +111,9 @@ func (r *run) fillWith(ctx context.Context, text schema.Text) error {
 func (r *run) enter(ctx context.Context, target *Target, text string) (*prepared, outcome, error) {
 	t := r.tab
 	request := prepareRequest{Step: "fill", Value: text}
+	if text != "" {
+		request.LastEvent = "input"
+	}
 	p, out, err := r.keysTo(ctx, target, request, func(p *prepared) error {
 		if !p.Selected {
 			selectAll, _ := parseChord("ControlOrMeta+a")

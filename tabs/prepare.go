@@ -23,6 +23,7 @@ type prepareRequest struct {
 	Align         int            `json:"align,omitzero"`
 	Framed        bool           `json:"framed,omitzero"`
 	Highlight     bool           `json:"highlight,omitzero"`
+	LastEvent     string         `json:"lastEvent,omitzero"`
 	Checked       *bool          `json:"checked,omitzero"`
 	Value         string         `json:"value,omitzero"`
 	Choices       []OptionChoice `json:"choices,omitzero"`
@@ -66,7 +67,8 @@ func (r *run) prepareNow(ctx context.Context, target *Target, request prepareReq
 		p := &prepared{doc: d, token: tokens.Add(1)}
 		request.Spec, request.Token, request.Framed = s, p.token, d.frameID != t.main.id
 		r.doc, r.guards = d, []*Document{d}
-		if s.ID != 0 {
+		// The first search of a document may have to lay it out, which is slow but no fault of the page.
+		if s.ID != 0 || d.searched.Swap(true) {
 			return p, d.callBrief(ctx, "prepare", p, request)
 		}
 		return p, d.Call(ctx, "prepare", p, request)

@@ -84,16 +84,22 @@ func (t *Tab) tryOnce(ctx context.Context, waited time.Duration, attempt func(ti
 
 // signal is what a page tells us unasked (page/timing.js). An empty one means that it has changed.
 type signal struct {
-	Token   int64   `json:"token"`
-	Verdict string  `json:"verdict"`
-	Value   *string `json:"value"`
+	Token   int64    `json:"token"`
+	Verdict string   `json:"verdict"`
+	Value   *string  `json:"value"`
+	Outcome *outcome `json:"outcome"`
 }
 
 func (t *Tab) trackSignals(s *cdp.Session) {
 	handle(t, s, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
 		var received signal
 		if e.Name == signalBinding && cdp.Unmarshal([]byte(e.Payload), &received) == nil && received.Token != 0 {
-			t.eachActivity(func(a *activity) { a.signals[received.Token] = received })
+			t.eachActivity(func(a *activity) {
+				if received.Outcome != nil {
+					received.Verdict = received.Outcome.Verdict
+				}
+				a.signals[received.Token] = received
+			})
 		}
 	})
 	cdp.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: signalBinding, ExecutionContextName: worldName})

@@ -1,30 +1,30 @@
 // Chooses where to point so that an element, and no other control, gets the input.
 
-import { affordanceOf } from '../../observe/page/listeners.js';
-import { reportedName } from '../../observe/page/names.js';
-import { controlRoles, roleOf, words } from '../../observe/page/roles.js';
-import { closest, contains, parentOf } from '../../observe/page/tree.js';
-import { imageOf, isVisible } from '../../observe/page/visible.js';
-import { elementAt, frameMatrix, pointsOn } from './geometry.js';
-import { fold } from './match.js';
-import { describe } from './search.js';
-import { isStill } from './still.js';
-import { afterFrames, nextFrame } from './timing.js';
+import { affordanceOf } from '../../observe/page/listeners.js'
+import { reportedName } from '../../observe/page/names.js'
+import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
+import { closest, contains, parentOf } from '../../observe/page/tree.js'
+import { imageOf, isVisible } from '../../observe/page/visible.js'
+import { elementAt, frameMatrix, pointsOn } from './geometry.js'
+import { fold } from './match.js'
+import { describe } from './search.js'
+import { isStill } from './still.js'
+import { afterFrames, nextFrame } from './timing.js'
 
 /** @typedef {import('./geometry.js').Point} Point */
 /** @typedef {{points: Point[], cover?: Element, scrolled?: boolean}} Aim no points and no cover: it is out of view */
 
 /** A sticky header or footer hides one or two of these, but not all. */
-const alignments = /** @type {const} */ (['center', 'end', 'start']);
-const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch');
+const alignments = /** @type {const} */ (['center', 'end', 'start'])
+const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
 export function isControl(element) {
-  if (controlRoles.has(roleOf(element)) || element.matches('iframe,[onclick]')) return true;
-  if (element instanceof HTMLLabelElement) return element.control !== null;
-  const parent = parentOf(element);
-  const cursor = getComputedStyle(element).cursor;
-  return affordanceOf(element, parent && getComputedStyle(parent).cursor === cursor ? '' : cursor) === 'clickable';
+  if (controlRoles.has(roleOf(element)) || element.matches('iframe,[onclick]')) return true
+  if (element instanceof HTMLLabelElement) return element.control !== null
+  const parent = parentOf(element)
+  const cursor = getComputedStyle(element).cursor
+  return affordanceOf(element, parent && getComputedStyle(parent).cursor === cursor ? '' : cursor) === 'clickable'
 }
 
 /**
@@ -32,8 +32,8 @@ export function isControl(element) {
  * @returns {Element} the button or link that it is only a part of, or else itself
  */
 export function wholeOf(element) {
-  const control = closest(element, (above) => controlRoles.has(roleOf(above)));
-  return control && wholeControls.has(roleOf(control)) && !isControl(element) ? control : element;
+  const control = closest(element, (above) => controlRoles.has(roleOf(above)))
+  return control && wholeControls.has(roleOf(control)) && !isControl(element) ? control : element
 }
 
 /**
@@ -41,7 +41,8 @@ export function wholeOf(element) {
  * @returns {Element[]} the element, then its labels: a click on those is passed on to it
  */
 function surfacesOf(element) {
-  return element.matches('input,select,textarea') ? [element, ...(/** @type {HTMLInputElement} */ (element).labels ?? [])] : [element];
+  const { labels } = /** @type {HTMLInputElement} */ (element)
+  return element.matches('input,select,textarea') ? [element, ...(labels ?? [])] : [element]
 }
 
 /**
@@ -50,7 +51,7 @@ function surfacesOf(element) {
  * @returns {boolean} whether input that lands on hit reaches the element
  */
 export function reaches(element, hit) {
-  return [wholeOf(element), ...surfacesOf(element)].some((surface) => contains(surface, hit));
+  return [wholeOf(element), ...surfacesOf(element)].some((surface) => contains(surface, hit))
 }
 
 /**
@@ -59,12 +60,12 @@ export function reaches(element, hit) {
  * @returns {Element | null} another control inside the element, which would take the click for itself
  */
 export function rivalAt(element, hit) {
-  const surfaces = [wholeOf(element), ...surfacesOf(element)];
-  const labelled = element instanceof HTMLLabelElement ? element.control : null;
-  const nearest = closest(hit, (above) => surfaces.includes(above) || above === labelled || isControl(above));
-  if (!nearest || surfaces.includes(nearest) || nearest === labelled) return null;
+  const surfaces = [wholeOf(element), ...surfacesOf(element)]
+  const labelled = element instanceof HTMLLabelElement ? element.control : null
+  const nearest = closest(hit, (above) => surfaces.includes(above) || above === labelled || isControl(above))
+  if (!nearest || surfaces.includes(nearest) || nearest === labelled) return null
   // A menu item and the link that fills it are one control.
-  return fold(reportedName(nearest)) === fold(reportedName(element)) ? null : nearest;
+  return fold(reportedName(nearest)) === fold(reportedName(element)) ? null : nearest
 }
 
 /**
@@ -75,27 +76,27 @@ export function rivalAt(element, hit) {
  */
 function aimInView(element, wanted, clicks) {
   /** @type {Aim} */
-  const aim = { points: [] };
+  const aim = { points: [] }
   /** @type {Map<Element, Point>} */
-  const rivals = new Map();
+  const rivals = new Map()
   for (const surface of surfacesOf(element)) {
     for (const point of pointsOn(surface)) {
-      const hit = elementAt(point);
-      if (!hit) continue;
+      const hit = elementAt(point)
+      if (!hit) continue
       if (!reaches(element, hit)) {
         // An ancestor shows through where the element is clipped, or takes no pointer events.
-        if (!aim.cover || contains(aim.cover, element)) aim.cover = hit;
-        continue;
+        if (!aim.cover || contains(aim.cover, element)) aim.cover = hit
+        continue
       }
-      const rival = clicks && rivalAt(element, hit);
-      if (rival) rivals.set(rival, rivals.get(rival) ?? point);
-      else if (aim.points.push(point) >= wanted) return aim;
+      const rival = clicks && rivalAt(element, hit)
+      if (rival) rivals.set(rival, rivals.get(rival) ?? point)
+      else if (aim.points.push(point) >= wanted) return aim
     }
-    if (aim.points.length) return aim;
+    if (aim.points.length) return aim
   }
   // A plain wrapper, such as a web component's host, stands for the one control that fills it.
-  if (rivals.size === 1 && !aim.cover && !controlRoles.has(roleOf(element))) return { points: [...rivals.values()] };
-  return { points: [], cover: aim.cover ?? [...rivals.keys()][0] };
+  if (rivals.size === 1 && !aim.cover && !controlRoles.has(roleOf(element))) return { points: [...rivals.values()] }
+  return { points: [], cover: aim.cover ?? [...rivals.keys()][0] }
 }
 
 /**
@@ -106,29 +107,30 @@ function aimInView(element, wanted, clicks) {
  */
 export async function aimAt(element, { align, framed }, clicks) {
   // An outer frame may cover some of the points.
-  const wanted = framed ? 25 : 1;
-  const shown = (element instanceof HTMLAreaElement && imageOf(element)) || surfacesOf(element).findLast(isVisible) || element;
+  const wanted = framed ? 25 : 1
+  const shown =
+    (element instanceof HTMLAreaElement && imageOf(element)) || surfacesOf(element).findLast(isVisible) || element
   /** @param {ScrollLogicalPosition} block */
   const scroll = (block) => {
-    const before = shown.getBoundingClientRect();
-    shown.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
-    const after = shown.getBoundingClientRect();
-    return before.x !== after.x || before.y !== after.y;
-  };
+    const before = shown.getBoundingClientRect()
+    shown.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' })
+    const after = shown.getBoundingClientRect()
+    return before.x !== after.x || before.y !== after.y
+  }
   if (align) {
-    scroll(alignments[(align - 1) % alignments.length]);
-    await nextFrame();
+    scroll(alignments[(align - 1) % alignments.length])
+    await nextFrame()
   }
-  let aim = aimInView(element, wanted, clicks);
-  let scrolled = !!align;
+  let aim = aimInView(element, wanted, clicks)
+  let scrolled = !!align
   for (const block of alignments) {
-    if (aim.points.length) break;
-    if (!scroll(block)) continue;
-    scrolled = true;
-    await nextFrame(); // scroll listeners run in it, and may move things
-    aim = aimInView(element, wanted, clicks);
+    if (aim.points.length) break
+    if (!scroll(block)) continue
+    scrolled = true
+    await nextFrame() // scroll listeners run in it, and may move things
+    aim = aimInView(element, wanted, clicks)
   }
-  return { ...aim, scrolled };
+  return { ...aim, scrolled }
 }
 
 /**
@@ -137,10 +139,13 @@ export async function aimAt(element, { align, framed }, clicks) {
  * @returns {Element} what a person would call the cover: the dialog or banner, not a paragraph in it
  */
 export function coverOf(hit, element) {
-  const modal = document.querySelector('dialog:modal');
-  if (modal && !contains(modal, element)) return modal;
-  const layer = closest(hit, (above) => contains(above, element) || /fixed|sticky|absolute/.test(getComputedStyle(above).position));
-  return layer && !contains(layer, element) ? layer : hit;
+  const modal = document.querySelector('dialog:modal')
+  if (modal && !contains(modal, element)) return modal
+  const layer = closest(
+    hit,
+    (above) => contains(above, element) || /fixed|sticky|absolute/.test(getComputedStyle(above).position),
+  )
+  return layer && !contains(layer, element) ? layer : hit
 }
 
 /**
@@ -151,13 +156,13 @@ export function coverOf(hit, element) {
  * @param {boolean} scrolled the frame has asked us to scroll, which takes a moment to arrive from another process
  */
 export async function aimThrough(owner, points, waited, scrolled) {
-  if (scrolled) await afterFrames();
-  if (!isVisible(owner)) return { problem: { reason: 'hidden' } };
-  if (!(await isStill(owner, waited))) return { problem: { reason: 'moving' } };
-  const matrix = frameMatrix(owner);
-  const mapped = points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }));
-  const hits = mapped.map((point) => elementAt(point));
-  if (hits.includes(owner)) return { points: mapped.map((point, i) => (hits[i] === owner ? point : null)) };
-  const hit = hits.find(Boolean);
-  return { problem: hit ? { reason: 'covered', other: describe(coverOf(hit, owner)) } : { reason: 'offscreen' } };
+  if (scrolled) await afterFrames()
+  if (!isVisible(owner)) return { problem: { reason: 'hidden' } }
+  if (!(await isStill(owner, waited))) return { problem: { reason: 'moving' } }
+  const matrix = frameMatrix(owner)
+  const mapped = points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }))
+  const hits = mapped.map((point) => elementAt(point))
+  if (hits.includes(owner)) return { points: mapped.map((point, i) => (hits[i] === owner ? point : null)) }
+  const hit = hits.find(Boolean)
+  return { problem: hit ? { reason: 'covered', other: describe(coverOf(hit, owner)) } : { reason: 'offscreen' } }
 }

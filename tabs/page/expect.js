@@ -1,17 +1,17 @@
 // What tab.expect reads of one document.
 
-import { elementOf } from '../../observe/page/identity.js';
-import { roleOf } from '../../observe/page/roles.js';
-import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js';
-import { textOf, tidy } from '../../observe/page/visible.js';
-import { isChooser } from './choices.js';
-import { controlFor, fieldKind, valueIn } from './fields.js';
-import { exactMatcher, partMatcher } from './match.js';
-import { checkStateOf } from './prepare.js';
+import { elementOf } from '../../observe/page/identity.js'
+import { roleOf } from '../../observe/page/roles.js'
+import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
+import { textOf, tidy } from '../../observe/page/visible.js'
+import { isChooser } from './choices.js'
+import { controlFor, fieldKind, valueIn } from './fields.js'
+import { exactMatcher, partMatcher } from './match.js'
+import { checkStateOf } from './prepare.js'
 
 /** @typedef {import('./match.js').Pattern} Pattern */
 
-const excerptLength = 300;
+const excerptLength = 300
 
 /**
  * @param {string} text
@@ -19,15 +19,15 @@ const excerptLength = 300;
  * @returns {string} the part that comes nearest to holding the pattern, or else the start
  */
 function excerpt(text, pattern) {
-  const wanted = tidy(pattern?.text ?? '').toLowerCase();
-  const lower = text.toLowerCase();
-  let at = pattern?.regexp ? text.search(new RegExp(pattern.regexp.source, pattern.regexp.flags)) : -1;
+  const wanted = tidy(pattern?.text ?? '').toLowerCase()
+  const lower = text.toLowerCase()
+  let at = pattern?.regexp ? text.search(new RegExp(pattern.regexp.source, pattern.regexp.flags)) : -1
   for (let length = wanted.length; at < 0 && length >= Math.min(4, wanted.length) && length; length >>= 1) {
-    at = lower.indexOf(wanted.slice(0, length));
+    at = lower.indexOf(wanted.slice(0, length))
   }
-  const start = text.length > excerptLength ? Math.max(0, at - excerptLength / 3) : 0;
-  const end = start + excerptLength;
-  return (start ? '…' : '') + text.slice(start, end) + (end < text.length ? '…' : '');
+  const start = text.length > excerptLength ? Math.max(0, at - excerptLength / 3) : 0
+  const end = start + excerptLength
+  return (start ? '…' : '') + text.slice(start, end) + (end < text.length ? '…' : '')
 }
 
 /**
@@ -35,19 +35,19 @@ function excerpt(text, pattern) {
  * @param {{text?: Pattern, notText?: Pattern, value?: Pattern}} wanted
  */
 export function inspect(id, wanted) {
-  const element = id ? elementOf(id) : document.documentElement;
-  if (!element) return null;
-  const isField = element.matches('input,textarea,select');
-  const text = wanted.text || wanted.notText ? tidy((isField && shownValue(element, '')) || textOf(element)) : '';
+  const element = id ? elementOf(id) : document.documentElement
+  if (!element) return null
+  const isField = element.matches('input,textarea,select')
+  const text = wanted.text || wanted.notText ? tidy((isField && shownValue(element, '')) || textOf(element)) : ''
   const facts = {
     hasText: !!wanted.text && partMatcher(wanted.text)(text),
     hasNotText: !!wanted.notText && partMatcher(wanted.notText)(text),
     text: excerpt(text, wanted.text),
     notText: excerpt(text, wanted.notText),
-  };
-  if (!id) return facts;
-  const state = checkStateOf(controlFor(element, (inner) => checkStateOf(inner) !== undefined));
-  return { ...facts, ...valueFacts(element, wanted.value), checked: String(state), enabled: !isDisabled(element) };
+  }
+  if (!id) return facts
+  const state = checkStateOf(controlFor(element, (inner) => checkStateOf(inner) !== undefined))
+  return { ...facts, ...valueFacts(element, wanted.value), checked: String(state), enabled: !isDisabled(element) }
 }
 
 /**
@@ -55,11 +55,14 @@ export function inspect(id, wanted) {
  * @param {Pattern} [wanted]
  */
 function valueFacts(target, wanted) {
-  if (!wanted) return {};
-  const element = controlFor(target, (inner) => fieldKind(inner) || isChooser(inner) || inner.hasAttribute('aria-valuenow'));
-  const shown = fieldKind(element) ? valueIn(element) : shownValue(element, roleOf(element));
-  const forms = [shown, element.ariaValueNow, element instanceof HTMLSelectElement ? element.value : undefined];
-  const hasValue = forms.some((form) => typeof form === 'string' && exactMatcher(wanted)(form));
-  const password = isPassword(element);
-  return { hasValue, password, value: password ? shown && passwordMask : shown?.slice(0, excerptLength) };
+  if (!wanted) return {}
+  const element = controlFor(
+    target,
+    (inner) => fieldKind(inner) || isChooser(inner) || inner.hasAttribute('aria-valuenow'),
+  )
+  const shown = fieldKind(element) ? valueIn(element) : shownValue(element, roleOf(element))
+  const forms = [shown, element.ariaValueNow, element instanceof HTMLSelectElement ? element.value : undefined]
+  const hasValue = forms.some((form) => typeof form === 'string' && exactMatcher(wanted)(form))
+  const password = isPassword(element)
+  return { hasValue, password, value: password ? shown && passwordMask : shown?.slice(0, excerptLength) }
 }

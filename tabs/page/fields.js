@@ -1,25 +1,27 @@
 // Text fields: which element takes the text, giving it the focus, and what it then holds.
 
-import { roleOf } from '../../observe/page/roles.js';
-import { closest, contains, focusedElement, rootsIn } from '../../observe/page/tree.js';
-import { isVisible } from '../../observe/page/visible.js';
-import { judge } from './guard.js';
-import { nextTask, signal } from './timing.js';
+import { roleOf } from '../../observe/page/roles.js'
+import { closest, contains, focusedElement, rootsIn } from '../../observe/page/tree.js'
+import { isVisible } from '../../observe/page/visible.js'
+import { judge } from './guard.js'
+import { nextTask, signal } from './timing.js'
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextControl */
 
-const typedTypes = /^(text|search|email|url|tel|password|number|textarea)$/;
-const pickedTypes = /^(date|time|datetime-local|month|week|range|color)$/;
+const typedTypes = /^(text|search|email|url|tel|password|number|textarea)$/
+const pickedTypes = /^(date|time|datetime-local|month|week|range|color)$/
 
 /** A box narrower than this holds one character of a code, or one part of a date. */
-const narrowBox = 80;
+const narrowBox = 80
 
 /**
  * @param {Element | null} element
  * @returns {element is TextControl}
  */
 export function isTextControl(element) {
-  return (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && typedTypes.test(element.type);
+  return (
+    (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && typedTypes.test(element.type)
+  )
 }
 
 /**
@@ -27,10 +29,10 @@ export function isTextControl(element) {
  * @returns {'text' | 'picker' | 'editor' | ''} how text gets into it: a picker's value is set directly
  */
 export function fieldKind(element) {
-  if (isTextControl(element)) return 'text';
-  if (element instanceof HTMLInputElement) return pickedTypes.test(element.type) ? 'picker' : '';
-  const { isContentEditable, editContext } = /** @type {HTMLElement & {editContext?: unknown}} */ (element);
-  return isContentEditable || editContext ? 'editor' : '';
+  if (isTextControl(element)) return 'text'
+  if (element instanceof HTMLInputElement) return pickedTypes.test(element.type) ? 'picker' : ''
+  const { isContentEditable, editContext } = /** @type {HTMLElement & {editContext?: unknown}} */ (element)
+  return isContentEditable || editContext ? 'editor' : ''
 }
 
 /**
@@ -41,16 +43,24 @@ export function fieldKind(element) {
  * @returns {Element} the element itself if nothing fits
  */
 export function controlFor(element, fits, hiddenToo = false) {
-  if (fits(element)) return element;
-  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link');
-  const control = label instanceof HTMLLabelElement && label.control;
-  if (control && fits(control)) return control;
-  if (element === document.body || element === document.documentElement) return element;
+  if (fits(element)) return element
+  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
+  const control = label instanceof HTMLLabelElement && label.control
+  if (control && fits(control)) return control
+  if (element === document.body || element === document.documentElement) return element
   const inside = rootsIn(element)
     .flatMap((root) => [...root.querySelectorAll('input,textarea,select,[contenteditable],[role]')])
-    .filter((inner) => fits(inner) && (hiddenToo || isVisible(inner)));
-  const outermost = inside.filter((inner) => !inside.slice(0, 10).some((other) => other !== inner && contains(other, inner)));
-  return outermost.length === 1 ? outermost[0] : element;
+    .filter((inner) => fits(inner) && (hiddenToo || isVisible(inner)))
+  const outermost = inside.filter(
+    (inner) => !inside.slice(0, 10).some((other) => other !== inner && contains(other, inner)),
+  )
+  return outermost.length === 1 ? outermost[0] : element
+}
+
+/** @param {Element} element */
+function linesOf(element) {
+  // biome-ignore lint/performance/useDomNodeTextContent: only the rendered text has an editor's line breaks
+  return /** @type {HTMLElement} */ (element).innerText ?? ''
 }
 
 /**
@@ -58,15 +68,18 @@ export function controlFor(element, fits, hiddenToo = false) {
  * @returns {string}
  */
 export function valueIn(element) {
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
-  const { editContext, innerText } = /** @type {HTMLElement & {editContext?: {text: string}}} */ (element);
-  if (editContext) return editContext.text;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value
+  const { editContext } = /** @type {{editContext?: {text: string}}} */ (element)
+  if (editContext) return editContext.text
   // Editors keep their placeholder, and the like, in parts that cannot be edited.
-  let text = innerText ?? '';
+  let text = linesOf(element)
   for (const part of element.querySelectorAll('[contenteditable=false]')) {
-    if (part.matches('[aria-hidden=true],[data-slate-placeholder]')) text = text.replace(/** @type {HTMLElement} */ (part).innerText, '');
+    if (part.matches('[aria-hidden=true],[data-slate-placeholder]')) text = text.replace(linesOf(part), '')
   }
-  return text.replace(/[\u200b\ufeff]/g, '').replace(/\u00a0/g, ' ').replace(/\n+$/, '');
+  return text
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/\u00a0/g, ' ')
+    .replace(/\n+$/, '')
 }
 
 /**
@@ -74,14 +87,15 @@ export function valueIn(element) {
  * @returns {HTMLElement} what takes the focus for it: in an editor, the outermost editable element
  */
 function focusHolder(element) {
-  let holder = /** @type {HTMLElement} */ (element);
-  while (holder.isContentEditable && !isTextControl(holder) && holder.parentElement?.isContentEditable) holder = holder.parentElement;
-  return holder;
+  let holder = /** @type {HTMLElement} */ (element)
+  while (holder.isContentEditable && !isTextControl(holder) && holder.parentElement?.isContentEditable)
+    holder = holder.parentElement
+  return holder
 }
 
 /** @param {Element} element */
 export function hasFocus(element) {
-  return contains(focusHolder(element), focusedElement());
+  return contains(focusHolder(element), focusedElement())
 }
 
 /**
@@ -90,38 +104,38 @@ export function hasFocus(element) {
  * @returns {Promise<boolean>} whether it took the focus, if only for a moment
  */
 export async function takeFocus(element) {
-  const holder = focusHolder(element);
-  if (focusedElement() === holder && document.hasFocus()) return true;
-  const before = focusedElement();
+  const holder = focusHolder(element)
+  if (focusedElement() === holder && document.hasFocus()) return true
+  const before = focusedElement()
   if (!holder.isContentEditable && holder.matches('html,body')) {
-    /** @type {HTMLElement | null} */ (before)?.blur();
-    focus();
-    return true;
+    if (before instanceof HTMLElement) before.blur()
+    focus()
+    return true
   }
-  let took = false;
+  let took = false
   const note = () => {
-    took = true;
-  };
-  holder.addEventListener('focus', note, true);
-  holder.focus({ preventScroll: true });
-  holder.removeEventListener('focus', note, true);
-  if (hasFocus(element)) {
-    element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    if (isTextControl(element)) {
-      element.select(); // setSelectionRange refuses email and number fields
-      getSelection()?.modify('move', 'forward', 'documentboundary');
-    } else if (holder.isContentEditable) {
-      caretToEnd(element);
-    }
-    await nextTask(); // masks place the caret, and traps take the focus back, from a timer
+    took = true
   }
-  return took || focusedElement() !== before;
+  holder.addEventListener('focus', note, true)
+  holder.focus({ preventScroll: true })
+  holder.removeEventListener('focus', note, true)
+  if (hasFocus(element)) {
+    element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
+    if (isTextControl(element)) {
+      element.select() // setSelectionRange refuses email and number fields
+      getSelection()?.modify('move', 'forward', 'documentboundary')
+    } else if (holder.isContentEditable) {
+      caretToEnd(element)
+    }
+    await nextTask() // masks place the caret, and traps take the focus back, from a timer
+  }
+  return took || focusedElement() !== before
 }
 
 /** @param {Element} editor */
 export function caretToEnd(editor) {
-  getSelection()?.selectAllChildren(editor);
-  getSelection()?.collapseToEnd();
+  getSelection()?.selectAllChildren(editor)
+  getSelection()?.collapseToEnd()
 }
 
 /**
@@ -130,10 +144,10 @@ export function caretToEnd(editor) {
  * @returns {boolean} false for a whole editor, which must select for itself: it may not render all that it holds
  */
 export function selectContent(element) {
-  if (isTextControl(element)) element.select();
-  else if (focusHolder(element) !== element) getSelection()?.selectAllChildren(element);
-  else return false;
-  return true;
+  if (isTextControl(element)) element.select()
+  else if (focusHolder(element) !== element) getSelection()?.selectAllChildren(element)
+  else return false
+  return true
 }
 
 /**
@@ -142,21 +156,21 @@ export function selectContent(element) {
  * @param {import('./guard.js').Guard} guard
  */
 export function onFillEvent(event, guard) {
-  const { element } = guard;
-  if (event.type === 'beforeinput' && !hasFocus(element)) judge(guard, false, focusedElement());
-  else if (event.type === 'beforeinput' && isTextControl(element)) element.select();
-  else if (event.type === 'input') signal({ token: guard.token, verdict: 'hit', value: valueIn(element) });
+  const { element } = guard
+  if (event.type === 'beforeinput' && !hasFocus(element)) judge(guard, false, focusedElement())
+  else if (event.type === 'beforeinput' && isTextControl(element)) element.select()
+  else if (event.type === 'input') signal({ token: guard.token, verdict: 'hit', value: valueIn(element) })
 }
 
 /** Follows typing, which may move on from one box of a code to the next, but nowhere else. */
 export class Typing {
   /** @type {Element[]} */
-  fields;
-  #free = false;
+  fields
+  #free = false
 
   /** @param {Element} first */
   constructor(first) {
-    this.fields = [first];
+    this.fields = [first]
   }
 
   /**
@@ -164,22 +178,22 @@ export class Typing {
    * @param {import('./guard.js').Guard} guard
    */
   onEvent(event, guard) {
-    if (event.type !== 'keydown' && event.type !== 'beforeinput') return;
-    const last = this.fields[this.fields.length - 1];
-    const now = focusedElement();
+    if (event.type !== 'keydown' && event.type !== 'beforeinput') return
+    const last = this.fields[this.fields.length - 1]
+    const now = focusedElement()
     if (now && !hasFocus(last)) {
-      if (!this.#free && !(fieldKind(now) && isFull(last))) return judge(guard, false, now);
-      if (!last.isConnected) this.fields.pop();
-      this.fields.push(now);
+      if (!this.#free && !(fieldKind(now) && isFull(last))) return judge(guard, false, now)
+      if (!last.isConnected) this.fields.pop()
+      this.fields.push(now)
     }
-    this.#free ||= event instanceof KeyboardEvent && (event.key === 'Tab' || event.key === 'Enter');
+    this.#free ||= event instanceof KeyboardEvent && (event.key === 'Tab' || event.key === 'Enter')
   }
 }
 
 /** @param {Element} field */
 function isFull(field) {
-  if (!field.isConnected || field.getBoundingClientRect().width < narrowBox) return true;
-  return isTextControl(field) && field.maxLength > 0 && field.value.length >= field.maxLength;
+  if (!field.isConnected || field.getBoundingClientRect().width < narrowBox) return true
+  return isTextControl(field) && field.maxLength > 0 && field.value.length >= field.maxLength
 }
 
 /**
@@ -188,13 +202,13 @@ function isFull(field) {
  * @returns {string} what the input would hold, found without touching it
  */
 export function pickerValue(input, value) {
-  const twin = document.createElement('input');
+  const twin = document.createElement('input')
   for (const name of ['type', 'min', 'max', 'step', 'value']) {
-    const attribute = input.getAttribute(name);
-    if (attribute !== null) twin.setAttribute(name, attribute);
+    const attribute = input.getAttribute(name)
+    if (attribute !== null) twin.setAttribute(name, attribute)
   }
-  twin.value = value;
-  return twin.value;
+  twin.value = value
+  return twin.value
 }
 
 /**
@@ -202,6 +216,6 @@ export function pickerValue(input, value) {
  * @param {Element} element
  */
 export function announceChange(element) {
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
+  element.dispatchEvent(new Event('change', { bubbles: true }))
 }

@@ -1,13 +1,13 @@
 // Points, and what lies at them. Coordinates are CSS pixels of this document's viewport.
 
-import { childrenOf, closest, contains, parentOf, shadowOf } from '../../observe/page/tree.js';
-import { imageOf, textBox } from '../../observe/page/visible.js';
+import { childrenOf, closest, contains, parentOf, shadowOf } from '../../observe/page/tree.js'
+import { imageOf, textBox } from '../../observe/page/visible.js'
 
 /** @typedef {{x: number, y: number}} Point */
 
 /** Where to try within a box, as fractions of its size: the middle first, the very edges last. */
-const steps = [0.5, 0.25, 0.75, 0.1, 0.9, 0.02, 0.98];
-const maxBoxes = 8;
+const steps = [0.5, 0.25, 0.75, 0.1, 0.9, 0.02, 0.98]
+const maxBoxes = 8
 
 /**
  * @param {Point} point
@@ -15,16 +15,16 @@ const maxBoxes = 8;
  * @returns {Element | null} the innermost element that a click there would reach
  */
 export function elementAt({ x, y }, start = document.elementFromPoint(x, y)) {
-  let element = start;
+  let element = start
   for (let root = element && shadowOf(element); root; ) {
-    const top = root.elementFromPoint(x, y);
+    const top = root.elementFromPoint(x, y)
     // Slotted text is reported as its host, though its events go to what holds the slot.
-    const inner = top === root.host ? root.elementsFromPoint(x, y).find((e) => e.getRootNode() === root) : top;
-    if (!inner || inner === element || !contains(root.host, inner)) break;
-    element = inner;
-    root = shadowOf(inner);
+    const inner = top === root.host ? root.elementsFromPoint(x, y).find((e) => e.getRootNode() === root) : top
+    if (!inner || inner === element || !contains(root.host, inner)) break
+    element = inner
+    root = shadowOf(inner)
   }
-  return element;
+  return element
 }
 
 /**
@@ -32,8 +32,9 @@ export function elementAt({ x, y }, start = document.elementFromPoint(x, y)) {
  * @returns {boolean} whether it can take neither input nor focus
  */
 export function isInert(element) {
-  if (closest(element, (above) => above.hasAttribute('inert') || above.matches(':modal'))?.hasAttribute('inert')) return true;
-  return document.querySelector('dialog:modal') !== null && !closest(element, (above) => above.matches(':modal'));
+  if (closest(element, (above) => above.hasAttribute('inert') || above.matches(':modal'))?.hasAttribute('inert'))
+    return true
+  return document.querySelector('dialog:modal') !== null && !closest(element, (above) => above.matches(':modal'))
 }
 
 /**
@@ -41,27 +42,27 @@ export function isInert(element) {
  * @returns {DOMRect[]} one for each line of an inline element; those of its content if it has none
  */
 export function boxesOf(element) {
-  if (element instanceof HTMLAreaElement) return areaBoxes(element);
-  const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length) return own;
+  if (element instanceof HTMLAreaElement) return areaBoxes(element)
+  const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0
+  const own = [...element.getClientRects()].filter(hasArea)
+  if (own.length) return own
   return childrenOf(element)
     .slice(0, maxBoxes)
     .flatMap((child) => (child instanceof Element ? boxesOf(child) : child instanceof Text ? textBox(child) : []))
-    .filter(hasArea);
+    .filter(hasArea)
 }
 
 /** @param {HTMLAreaElement} area */
 function areaBoxes(area) {
-  const image = imageOf(area)?.getBoundingClientRect();
-  if (!image) return [];
-  const numbers = area.coords.split(/[\s,]+/).map(Number);
-  const [x, y, radius] = numbers;
-  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
-  if (corners.length < 4) return [image];
-  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+  const image = imageOf(area)?.getBoundingClientRect()
+  if (!image) return []
+  const numbers = area.coords.split(/[\s,]+/).map(Number)
+  const [x, y, radius] = numbers
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers
+  if (corners.length < 4) return [image]
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis))
+  const [left, top] = [Math.min(...xs), Math.min(...ys)]
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)]
 }
 
 /**
@@ -73,17 +74,17 @@ export function* pointsOn(element) {
   const clipped = (view) =>
     boxesOf(element)
       .map((box) => {
-        const [left, top] = [Math.max(box.left, view.left), Math.max(box.top, view.top)];
-        return new DOMRect(left, top, Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - top);
+        const [left, top] = [Math.max(box.left, view.left), Math.max(box.top, view.top)]
+        return new DOMRect(left, top, Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - top)
       })
       .filter((box) => box.width >= 1 && box.height >= 1)
-      .slice(0, maxBoxes);
-  const boxes = clipped({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+      .slice(0, maxBoxes)
+  const boxes = clipped({ left: 0, top: 0, right: innerWidth, bottom: innerHeight })
   for (let ring = 0; ring < steps.length; ring++) {
     for (const box of boxes) {
       for (let i = 0; i <= ring; i++) {
-        yield { x: box.x + box.width * steps[ring], y: box.y + box.height * steps[i] };
-        if (i < ring) yield { x: box.x + box.width * steps[i], y: box.y + box.height * steps[ring] };
+        yield { x: box.x + box.width * steps[ring], y: box.y + box.height * steps[i] }
+        if (i < ring) yield { x: box.x + box.width * steps[i], y: box.y + box.height * steps[ring] }
       }
     }
   }
@@ -96,21 +97,24 @@ export function* pointsOn(element) {
  * @returns {DOMMatrix} from the frame's viewport to ours
  */
 export function frameMatrix(owner) {
-  let linear = new DOMMatrix().scale(owner.currentCSSZoom ?? 1);
+  let linear = new DOMMatrix().scale(owner.currentCSSZoom ?? 1)
   for (let above = /** @type {Element | null} */ (owner); above; above = parentOf(above)) {
-    const { transform, rotate, scale } = getComputedStyle(above);
-    const own = new DOMMatrix();
-    if (/^\S+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
-    if (scale !== 'none') own.scaleSelf(...scale.split(' ').slice(0, 2).map(Number));
-    const { a, b, c, d } = own.multiply(new DOMMatrix(transform));
-    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
-    if (above.matches(':modal,:popover-open')) break; // the top layer escapes the transforms around it
+    const { transform, rotate, scale } = getComputedStyle(above)
+    const own = new DOMMatrix()
+    if (/^\S+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate))
+    if (scale !== 'none') own.scaleSelf(...scale.split(' ').slice(0, 2).map(Number))
+    const { a, b, c, d } = own.multiply(new DOMMatrix(transform))
+    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear)
+    if (above.matches(':modal,:popover-open')) break // the top layer escapes the transforms around it
   }
-  const box = owner.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  const { offsetWidth, offsetHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (owner);
+  const box = owner.getBoundingClientRect()
+  const { paddingLeft, paddingTop } = getComputedStyle(owner)
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (owner)
   return new DOMMatrix()
     .translate(box.x + box.width / 2, box.y + box.height / 2)
     .multiply(linear)
-    .translate(clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2, clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2);
+    .translate(
+      clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,
+      clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2,
+    )
 }

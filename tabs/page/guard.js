@@ -1,12 +1,12 @@
 // Checks real input as it arrives. The page can change between our hit test and the event, so the first trusted event
 // is tested again, and on a miss it and the rest are swallowed before any listener of the page's sees them.
 
-import { changeOf, keepId } from '../../observe/page/identity.js';
-import { isDisabled } from '../../observe/page/states.js';
-import { contains, focusedElement } from '../../observe/page/tree.js';
-import { reaches, rivalAt } from './aim.js';
-import { elementAt } from './geometry.js';
-import { signal } from './timing.js';
+import { changeOf, keepId } from '../../observe/page/identity.js'
+import { isDisabled } from '../../observe/page/states.js'
+import { contains, focusedElement } from '../../observe/page/tree.js'
+import { reaches, rivalAt } from './aim.js'
+import { elementAt } from './geometry.js'
+import { signal, watchScheduling } from './timing.js'
 
 /**
  * @typedef {object} Guard
@@ -19,33 +19,36 @@ import { signal } from './timing.js';
  * @property {Element | null} [other] what got the input instead
  * @property {Event[]} events those that reached the page
  * @property {(event: Event, guard: Guard) => void} [onKey] judges key and input events after the first
+ * @property {ReturnType<typeof watchScheduling>} [scheduled] since the first event
+ * @property {{type: string, run: () => void}} [last] the last event of the input, and what to do after it
  * @property {number} expires
  */
 
-const pressEvents = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
-const keyEvents = ['keydown', 'keypress', 'beforeinput', 'input', 'keyup'];
-const dropEvents = ['dragover', 'drop'];
+const pressEvents = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu']
+const keyEvents = ['keydown', 'keypress', 'beforeinput', 'input', 'keyup']
+const dropEvents = ['dragover', 'drop']
 
 /** A guard that Go never ends, because its process died, must not swallow a person's input for ever. */
-const idleLimit = 60_000;
+const idleLimit = 60_000
 
 /** @type {Guard | undefined} */
-let guard;
+let guard
 /** @type {Event | undefined} */
-let downloadRequest;
+let downloadRequest
 /** @type {Event | undefined} */
-let dragStart;
+let dragStart
 
 /** Listens ahead of the page, as this runs before its scripts. It is repeated because document.open() drops listeners. */
 function listen() {
-  for (const type of [...pressEvents, ...keyEvents, ...dropEvents, 'dragstart', 'pointerover', 'pointermove']) addEventListener(type, onEvent, true);
-  /** @type {{navigation?: EventTarget}} */ (globalThis).navigation?.addEventListener('navigate', onNavigate);
+  for (const type of [...pressEvents, ...keyEvents, ...dropEvents, 'dragstart', 'pointerover', 'pointermove'])
+    addEventListener(type, onEvent, true)
+  globalThis.navigation?.addEventListener('navigate', onNavigate)
 }
-listen();
+listen()
 
 /** @param {Event} event */
 function onNavigate(event) {
-  if (typeof (/** @type {{downloadRequest?: unknown}} */ (event).downloadRequest) === 'string') downloadRequest = event;
+  if (typeof (/** @type {{downloadRequest?: unknown}} */ (event).downloadRequest) === 'string') downloadRequest = event
 }
 
 /**
@@ -53,33 +56,33 @@ function onNavigate(event) {
  * @returns {Guard}
  */
 export function arm(options) {
-  listen();
-  downloadRequest = dragStart = undefined;
-  guard = { ...options, events: [], expires: performance.now() + idleLimit };
-  return guard;
+  listen()
+  downloadRequest = dragStart = undefined
+  guard = { ...options, events: [], expires: performance.now() + idleLimit }
+  return guard
 }
 
 /** @returns {Guard | undefined} the guard that was up */
 export function disarm() {
-  const last = guard;
-  guard = undefined;
-  return last;
+  const last = guard
+  guard = undefined
+  return last
 }
 
-export const currentGuard = () => guard;
+export const currentGuard = () => guard
 
 /** @returns {boolean} whether the page has asked for a download since the last call */
 export function takeDownloadRequest() {
-  const asked = !!downloadRequest && !downloadRequest.defaultPrevented;
-  downloadRequest = undefined;
-  return asked;
+  const asked = !!downloadRequest && !downloadRequest.defaultPrevented
+  downloadRequest = undefined
+  return asked
 }
 
 /** @returns {boolean} whether a native drag has begun since the last call */
 export function takeDragStart() {
-  const began = !!dragStart && !dragStart.defaultPrevented;
-  dragStart = undefined;
-  return began;
+  const began = !!dragStart && !dragStart.defaultPrevented
+  dragStart = undefined
+  return began
 }
 
 /**
@@ -88,29 +91,36 @@ export function takeDragStart() {
  * @param {Element | null} receiver
  */
 export function judge(on, hit, receiver) {
-  on.verdict = hit ? 'hit' : 'miss';
-  if (!hit) on.other = receiver;
-  signal({ token: on.token, verdict: on.verdict });
+  on.verdict = hit ? 'hit' : 'miss'
+  if (hit) on.scheduled = watchScheduling()
+  else on.other = receiver
+  signal({ token: on.token, verdict: on.verdict })
 }
 
 /** @param {Event} event */
 function onEvent(event) {
-  if (!event.isTrusted) return;
-  if (event.type === 'dragstart') dragStart = event;
-  if (!guard || performance.now() > guard.expires) return;
-  guard.expires = performance.now() + idleLimit;
-  if (guard.kind === 'press' && pressEvents.includes(event.type)) onPress(/** @type {MouseEvent} */ (event), guard);
-  else if (guard.kind === 'hover' && event.type.startsWith('pointer')) return onHover(/** @type {MouseEvent} */ (event), guard);
-  else if (guard.kind === 'keys' && keyEvents.includes(event.type)) onKey(event, guard);
-  else if (guard.kind !== 'drop' || !dropEvents.includes(event.type)) return;
-  if (guard.verdict === 'miss') swallow(event);
-  else if (guard.events.push(event) > 20) guard.events.shift();
+  if (!event.isTrusted) return
+  if (event.type === 'dragstart') dragStart = event
+  if (!guard || performance.now() > guard.expires) return
+  guard.expires = performance.now() + idleLimit
+  if (guard.kind === 'press' && pressEvents.includes(event.type)) onPress(/** @type {MouseEvent} */ (event), guard)
+  else if (guard.kind === 'hover' && event.type.startsWith('pointer'))
+    return onHover(/** @type {MouseEvent} */ (event), guard)
+  else if (guard.kind === 'keys' && keyEvents.includes(event.type)) onKey(event, guard)
+  else if (guard.kind !== 'drop' || !dropEvents.includes(event.type)) return
+  if (guard.verdict === 'miss') return swallow(event)
+  if (guard.events.push(event) > 20) guard.events.shift()
+  if (event.type === guard.last?.type) {
+    // This runs when the event's listeners have, and ahead of the rendering that they cause.
+    scheduler.postTask(guard.last.run, { priority: 'user-blocking' })
+    guard.last = undefined
+  }
 }
 
 /** @param {Event} event */
 function swallow(event) {
-  event.preventDefault();
-  event.stopImmediatePropagation();
+  event.preventDefault()
+  event.stopImmediatePropagation()
 }
 
 /**
@@ -118,8 +128,8 @@ function swallow(event) {
  * @returns {Element | null} its target, inside closed shadow roots too
  */
 function receiverOf(event) {
-  const [target] = event.composedPath();
-  return target instanceof Element ? elementAt({ x: event.clientX, y: event.clientY }, target) : null;
+  const [target] = event.composedPath()
+  return target instanceof Element ? elementAt({ x: event.clientX, y: event.clientY }, target) : null
 }
 
 /**
@@ -127,17 +137,20 @@ function receiverOf(event) {
  * @param {Guard} on
  */
 function onPress(event, on) {
-  const { element } = on;
+  const { element } = on
   if (!on.verdict) {
-    const receiver = receiverOf(event);
-    keepId(on.id); // hovering may have changed its name, but it must still be in the same row
-    const hit = receiver && reaches(element, receiver) && !(on.strict && rivalAt(element, receiver));
+    const receiver = receiverOf(event)
+    keepId(on.id) // hovering may have changed its name, but it must still be in the same row
+    const hit = receiver && reaches(element, receiver) && !(on.strict && rivalAt(element, receiver))
     // The frame that holds the element gets no event when the input goes where it should.
-    judge(on, !!hit && !element.matches('iframe') && !isDisabled(element) && !changeOf(on.id), receiver);
+    judge(on, !!hit && !element.matches('iframe') && !isDisabled(element) && !changeOf(on.id), receiver)
   } else if (on.verdict === 'hit' && event.type === 'pointerup' && !on.other) {
-    const receiver = receiverOf(event);
-    const captured = receiver && contains(receiver, element) && receiver.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId);
-    if (!reaches(element, receiver) && !captured) on.other = receiver;
+    const receiver = receiverOf(event)
+    const captured =
+      receiver &&
+      contains(receiver, element) &&
+      receiver.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
+    if (!reaches(element, receiver) && !captured) on.other = receiver
   }
 }
 
@@ -146,7 +159,7 @@ function onPress(event, on) {
  * @param {Guard} on
  */
 function onHover(event, on) {
-  if (reaches(on.element, receiverOf(event))) on.verdict = 'hit';
+  if (reaches(on.element, receiverOf(event))) on.verdict = 'hit'
 }
 
 /**
@@ -155,8 +168,12 @@ function onHover(event, on) {
  */
 function onKey(event, on) {
   if (!on.verdict) {
-    const receiver = focusedElement();
-    judge(on, contains(on.element, receiver) || !!receiver?.matches(':read-write') && contains(receiver, on.element), receiver);
+    const receiver = focusedElement()
+    judge(
+      on,
+      contains(on.element, receiver) || (!!receiver?.matches(':read-write') && contains(receiver, on.element)),
+      receiver,
+    )
   }
-  if (on.verdict === 'hit') on.onKey?.(event, on);
+  if (on.verdict === 'hit') on.onKey?.(event, on)
 }

@@ -1,23 +1,26 @@
 // Corner brackets around the element that is acted on, for a person who is watching.
 
-import { closest } from '../../observe/page/tree.js';
-import { elementAt } from './geometry.js';
-import { isScriptless } from './timing.js';
+import { closest } from '../../observe/page/tree.js'
+import { elementAt } from './geometry.js'
+import { isScriptless } from './timing.js'
 
-const shownFor = 1000;
-const margin = 4;
+const shownFor = 1000
+const margin = 4
 
 /** @type {(() => void) | undefined} */
-let remove;
+let remove
 
 /** @param {DOMRect} box */
 function brackets({ x, y, width, height }) {
-  const bar = 'linear-gradient(#f0f,#f0f)';
-  const corners = ['0 0', '100% 0', '0 100%', '100% 100%'];
-  const bars = corners.flatMap((corner) => [`${bar} ${corner}/12px 3px no-repeat`, `${bar} ${corner}/3px 12px no-repeat`]);
-  const zoom = document.documentElement.currentCSSZoom ?? 1;
+  const bar = 'linear-gradient(#f0f,#f0f)'
+  const corners = ['0 0', '100% 0', '0 100%', '100% 100%']
+  const bars = corners.flatMap((corner) => [
+    `${bar} ${corner}/12px 3px no-repeat`,
+    `${bar} ${corner}/3px 12px no-repeat`,
+  ])
+  const zoom = document.documentElement.currentCSSZoom ?? 1
   return `all:initial;content:'';display:block;position:fixed;z-index:2147483647;pointer-events:none;zoom:${1 / zoom};
-    left:${x - margin}px;top:${y - margin}px;width:${width + 2 * margin}px;height:${height + 2 * margin}px;background:${bars}`;
+    left:${x - margin}px;top:${y - margin}px;width:${width + 2 * margin}px;height:${height + 2 * margin}px;background:${bars}`
 }
 
 /**
@@ -25,29 +28,29 @@ function brackets({ x, y, width, height }) {
  * @param {Element} element
  */
 function draw(element) {
-  const style = brackets(element.getBoundingClientRect());
+  const style = brackets(element.getBoundingClientRect())
   if (closest(element, (above) => above.matches(':modal,:popover-open'))) {
-    const layer = Object.assign(document.createElement('div'), { popover: 'manual', ariaHidden: 'true' });
-    layer.style.cssText = style;
-    document.documentElement.append(layer);
-    layer.showPopover();
-    return () => layer.remove();
+    const layer = Object.assign(document.createElement('div'), { popover: 'manual', ariaHidden: 'true' })
+    layer.style.cssText = style
+    document.documentElement.append(layer)
+    layer.showPopover()
+    return () => layer.remove()
   }
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`:root::after{${style}}`);
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(`:root::after{${style}}`)
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet]
   return () => {
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
-  };
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet)
+  }
 }
 
 /** @param {Element | null} element */
 export function highlight(element) {
   try {
-    remove?.();
-    if (!element || isScriptless()) return;
-    remove = draw(element);
-    setTimeout(remove, shownFor);
+    remove?.()
+    if (!element || isScriptless()) return
+    remove = draw(element)
+    setTimeout(remove, shownFor)
   } catch {
     // A decoration must never be why an action fails.
   }
@@ -55,5 +58,5 @@ export function highlight(element) {
 
 /** @param {import('./geometry.js').Point} point */
 export function highlightAt(point) {
-  highlight(elementAt(point));
+  highlight(elementAt(point))
 }

@@ -10,7 +10,6 @@ export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './
 export { takeDragStart } from './guard.js'
 export { highlightAt } from './highlight.js'
 export {
-  actedElement,
   afterInput,
   confirmPoint,
   endRenaming,

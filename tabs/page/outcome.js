@@ -1,20 +1,20 @@
 // The second half of an action: what became of its input.
 
-import { elementOf, keepId } from '../../observe/page/identity.js';
-import { reportedName } from '../../observe/page/names.js';
-import { roleOf } from '../../observe/page/roles.js';
-import { isPassword } from '../../observe/page/states.js';
-import { closest, contains, focusedElement, parentOf } from '../../observe/page/tree.js';
-import { isVisible } from '../../observe/page/visible.js';
-import { coverOf, reaches, rivalAt } from './aim.js';
-import { labelOf } from './choices.js';
-import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js';
-import { elementAt } from './geometry.js';
-import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js';
-import { checkStateOf } from './prepare.js';
-import { scrollElement } from './scroll.js';
-import { describe } from './search.js';
-import { nextFrame, nextTask } from './timing.js';
+import { elementOf, keepId } from '../../observe/page/identity.js'
+import { reportedName } from '../../observe/page/names.js'
+import { roleOf } from '../../observe/page/roles.js'
+import { isPassword } from '../../observe/page/states.js'
+import { closest, contains, focusedElement, parentOf } from '../../observe/page/tree.js'
+import { isVisible } from '../../observe/page/visible.js'
+import { coverOf, reaches, rivalAt } from './aim.js'
+import { labelOf } from './choices.js'
+import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js'
+import { elementAt } from './geometry.js'
+import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
+import { checkStateOf } from './prepare.js'
+import { scrollElement } from './scroll.js'
+import { describe } from './search.js'
+import { afterFrames, isScriptless, nextFrame, nextTask, signal, watchScheduling } from './timing.js'
 
 /**
  * @typedef {object} Acting the action in progress
@@ -26,69 +26,107 @@ import { nextFrame, nextTask } from './timing.js';
  * @property {import('./fields.js').Typing} [typing]
  * @property {HTMLOptionElement[]} [options]
  * @property {boolean} [dropAccepted]
+ * @property {boolean} [setsState] it is to leave a value or a state, which the page may yet undo
+ * @property {ReturnType<typeof watchScheduling>} [scheduled] since we set a value directly
+ * @property {Promise<object>} [outcome]
  */
 
 /** A page may take this long to rename a control in answer to our input: Play to Pause, after a request. */
-const renamingLimit = 2000;
+const renamingLimit = 2000
+
+/** A page that sets a timer as it takes a value is given this long to undo it. */
+const secondThoughts = 120
 
 /** @type {Acting} */
-let acting;
+let acting
 /** @type {MutationObserver | undefined} */
-let renaming;
+let renaming
 
 /** @param {Element} element */
-const ariaStates = (element) => [element.ariaExpanded, element.ariaSelected, element.ariaChecked, element.ariaPressed].join();
+const ariaStates = (element) =>
+  [element.ariaExpanded, element.ariaSelected, element.ariaChecked, element.ariaPressed].join()
 
 /**
  * @param {Element} element
  * @param {number} id
  */
 export function begin(element, id) {
-  acting = { element, id, name: reportedName(element), states: ariaStates(element) };
-  return acting;
+  acting = { element, id, name: reportedName(element), states: ariaStates(element) }
+  return acting
 }
-
-export const actedElement = () => acting.element;
 
 /** From now on, a change of the element's name is not our doing. */
 export function endRenaming() {
-  renaming?.disconnect();
-  renaming = undefined;
+  renaming?.disconnect()
+  renaming = undefined
 }
 
 function followRenaming() {
-  const { element, id } = acting;
-  endRenaming();
-  keepId(id);
-  const observer = new MutationObserver(() => keepId(id));
-  observer.observe(element, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-label', 'title', 'value', 'alt', 'class', 'hidden'] });
-  setTimeout(() => observer.disconnect(), renamingLimit);
-  renaming = observer;
+  const { element, id } = acting
+  endRenaming()
+  keepId(id)
+  const observer = new MutationObserver(() => keepId(id))
+  observer.observe(element, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributeFilter: ['aria-label', 'title', 'value', 'alt', 'class', 'hidden'],
+  })
+  setTimeout(() => observer.disconnect(), renamingLimit)
+  renaming = observer
 }
 
 /** @returns {Promise<boolean>} for input with no element: whether the page asked for a download */
 export async function afterInput() {
-  await nextTask();
-  return takeDownloadRequest();
+  await nextTask()
+  return takeDownloadRequest()
+}
+
+/**
+ * Has the outcome sent as soon as the input's last event is over, which spares Go a round trip.
+ * @param {string} type
+ */
+export function finishAfter(type) {
+  const [guard, mine] = [currentGuard(), acting]
+  if (!guard || isScriptless()) return
+  const run = async () => acting === mine && signal({ token: guard.token, outcome: await finish() })
+  guard.last = { type, run }
 }
 
 /** Ends the guard, lets the page react, and says where the input went and what the element now holds. */
-export async function finish() {
-  const guard = disarm();
-  await nextTask();
-  if (guard?.verdict !== 'miss') followRenaming();
-  const pressed = guard?.kind === 'press' && guard.verdict === 'hit';
-  const [first] = guard?.events ?? [];
-  if (first instanceof MouseEvent) acting.box = new DOMRect(first.clientX, first.clientY);
-  const verdict = pressed && wasReleasedElsewhere(guard) ? 'slipped' : guard?.verdict;
-  const other = verdict !== 'hit' && guard?.other;
+export function finish() {
+  acting.outcome ??= conclude()
+  return acting.outcome
+}
+
+/**
+ * Waits for what the page put off when it got the input, if anything.
+ * @param {ReturnType<typeof watchScheduling> | undefined} scheduled
+ */
+async function letPageReact(scheduled) {
+  const { timers, frames } = scheduled?.() ?? { timers: true, frames: false }
+  const setsState = scheduled && acting.setsState && !isScriptless()
+  if (setsState && timers) await new Promise((resolve) => setTimeout(resolve, secondThoughts))
+  else if (setsState && frames) await afterFrames()
+  else if (timers) await nextTask()
+}
+
+async function conclude() {
+  const guard = disarm()
+  await letPageReact(acting.scheduled ?? guard?.scheduled)
+  if (guard?.verdict !== 'miss') followRenaming()
+  const pressed = guard?.kind === 'press' && guard.verdict === 'hit'
+  const [first] = guard?.events ?? []
+  if (first instanceof MouseEvent) acting.box = new DOMRect(first.clientX, first.clientY)
+  const verdict = pressed && wasReleasedElsewhere(guard) ? 'slipped' : guard?.verdict
+  const other = verdict !== 'hit' && guard?.other
   return {
     verdict,
     other: other ? describe(guard?.kind === 'press' ? coverOf(other, acting.element) : other) : undefined,
     delivered: !!guard?.events.some((event) => event.type === 'input'),
     downloading: takeDownloadRequest(),
     ...read(),
-  };
+  }
 }
 
 /**
@@ -97,10 +135,14 @@ export async function finish() {
  * @param {import('./guard.js').Guard} guard
  */
 function wasReleasedElsewhere({ other, events, element }) {
-  if (!other || events.some((event) => event.type === 'contextmenu')) return false;
-  if (events.some((event) => event.type.endsWith('down') && event.defaultPrevented)) return false;
-  if (!element.isConnected) return twinOf(element) !== null && ariaStates(twinOf(element) ?? element) === acting.states;
-  return isVisible(element) && ariaStates(element) === acting.states && !(fieldKind(element) && contains(element, focusedElement()));
+  if (!other || events.some((event) => event.type === 'contextmenu')) return false
+  if (events.some((event) => event.type.endsWith('down') && event.defaultPrevented)) return false
+  if (!element.isConnected) return twinOf(element) !== null && ariaStates(twinOf(element) ?? element) === acting.states
+  return (
+    isVisible(element) &&
+    ariaStates(element) === acting.states &&
+    !(fieldKind(element) && contains(element, focusedElement()))
+  )
 }
 
 /**
@@ -108,26 +150,30 @@ function wasReleasedElsewhere({ other, events, element }) {
  * @returns {Element | null} what the page rendered in its place
  */
 function twinOf(gone) {
-  const there = acting.box ? elementAt(acting.box) : focusedElement();
-  const label = closest(there, (above) => above instanceof HTMLLabelElement);
-  const isTwin = (/** @type {Element} */ other) => other.localName === gone.localName && reportedName(other) === acting.name;
-  return closest(there, isTwin) ?? closest(/** @type {HTMLLabelElement | null} */ (label)?.control ?? null, isTwin);
+  const there = acting.box ? elementAt(acting.box) : focusedElement()
+  const label = closest(there, (above) => above instanceof HTMLLabelElement)
+  const isTwin = (/** @type {Element} */ other) =>
+    other.localName === gone.localName && reportedName(other) === acting.name
+  return closest(there, isTwin) ?? closest(/** @type {HTMLLabelElement | null} */ (label)?.control ?? null, isTwin)
 }
 
 /** What the element holds now. */
 export function read() {
-  const { element, typing, options } = acting;
-  const twin = element.isConnected ? null : twinOf(element);
-  const current = twin ?? element;
-  const fields = typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current];
-  const chosen = element instanceof HTMLSelectElement ? [...element.selectedOptions] : [];
+  const { element, typing, options } = acting
+  const twin = element.isConnected ? null : twinOf(element)
+  const current = twin ?? element
+  const fields =
+    typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current]
+  const chosen = element instanceof HTMLSelectElement ? [...element.selectedOptions] : []
   return {
     value: fields.filter(fieldKind).map(valueIn).join(''),
     password: fields.some(isPassword),
     checked: [element, current].map(checkStateOf).map(String),
     labels: chosen.map(labelOf),
-    holds: chosen.length === new Set(options).size && options?.every((wanted) => chosen.some((o) => o.value === wanted.value)),
-  };
+    holds:
+      chosen.length === new Set(options).size &&
+      options?.every((wanted) => chosen.some((o) => o.value === wanted.value)),
+  }
 }
 
 /**
@@ -136,12 +182,12 @@ export function read() {
  * @returns {Promise<object | undefined>} the problem, if there is one now
  */
 export async function confirmPoint(point) {
-  const { element } = acting;
-  const hit = elementAt(point);
-  if (!element.isConnected) return { reason: 'replaced' };
-  if (!hit) return { reason: 'offscreen' };
-  if (reaches(element, hit) && !(currentGuard()?.strict && rivalAt(element, hit))) return;
-  return { reason: 'covered', other: describe(coverOf(hit, element)) };
+  const { element } = acting
+  const hit = elementAt(point)
+  if (!element.isConnected) return { reason: 'replaced' }
+  if (!hit) return { reason: 'offscreen' }
+  if (reaches(element, hit) && !(currentGuard()?.strict && rivalAt(element, hit))) return
+  return { reason: 'covered', other: describe(coverOf(hit, element)) }
 }
 
 /**
@@ -150,7 +196,7 @@ export async function confirmPoint(point) {
  * @param {number} token
  */
 export function guardOwner(owner, token) {
-  arm({ token, kind: 'press', element: owner, id: describe(owner).id });
+  arm({ token, kind: 'press', element: owner, id: describe(owner).id })
 }
 
 /**
@@ -158,20 +204,21 @@ export function guardOwner(owner, token) {
  * @param {string} value
  */
 export function setDirectly(value) {
-  const { element, options } = acting;
+  const { element, options } = acting
   if (element instanceof HTMLSelectElement) {
-    element.selectedIndex = -1;
-    for (const option of options ?? []) option.selected = true;
-  } else {
-    /** @type {HTMLInputElement} */ (element).value = value;
+    element.selectedIndex = -1
+    for (const option of options ?? []) option.selected = true
+  } else if (element instanceof HTMLInputElement) {
+    element.value = value
   }
-  announceChange(element);
-  return finish();
+  acting.scheduled = watchScheduling()
+  announceChange(element)
+  return finish()
 }
 
 /** @param {import('./scroll.js').Scroll} scroll */
 export async function scrollNow(scroll) {
-  return { scroll: await scrollElement(acting.element, scroll) };
+  return { scroll: await scrollElement(acting.element, scroll) }
 }
 
 /**
@@ -179,43 +226,43 @@ export async function scrollNow(scroll) {
  * @param {number} id
  */
 export function watchDrop(id) {
-  const element = elementOf(id) ?? document.documentElement;
-  begin(element, id);
-  arm({ token: 0, kind: 'drop', element, id });
+  const element = elementOf(id) ?? document.documentElement
+  begin(element, id)
+  arm({ token: 0, kind: 'drop', element, id })
   // Many pages cancel every dragover at the top, only so that a dropped file does not replace them.
-  const top = closest(element, (above) => parentOf(above) === document.body);
-  const mine = acting;
+  const top = closest(element, (above) => parentOf(above) === document.body)
+  const mine = acting
   const note = (/** @type {Event} */ event) => {
-    mine.dropAccepted = event.defaultPrevented;
-  };
-  top?.addEventListener('dragover', note, { signal: AbortSignal.timeout(10_000) });
+    mine.dropAccepted = event.defaultPrevented
+  }
+  top?.addEventListener('dragover', note, { signal: AbortSignal.timeout(10_000) })
 }
 
 /** @returns {Promise<{accepts: boolean, dropped: boolean}>} whether the element would take the drag, and whether a drop came */
 export async function readDrop() {
-  await nextFrame();
-  const events = currentGuard()?.events ?? [];
-  const over = events.findLast((event) => event.type === 'dragover');
-  const editable = roleOf(acting.element) === 'textbox';
+  await nextFrame()
+  const events = currentGuard()?.events ?? []
+  const over = events.findLast((event) => event.type === 'dragover')
+  const editable = roleOf(acting.element) === 'textbox'
   return {
     accepts: editable || (acting.dropAccepted ?? over?.defaultPrevented ?? false),
     dropped: events.some((event) => event.type === 'drop'),
-  };
+  }
 }
 
 /** After text with line breaks, an editor that reads its DOM back may leave the caret short of the end. */
 export async function finishInEditor() {
-  const { element } = acting;
-  if (/** @type {HTMLElement} */ (element).isContentEditable && hasFocus(element)) caretToEnd(element);
-  await nextFrame();
+  const { element } = acting
+  if (/** @type {HTMLElement} */ (element).isContentEditable && hasFocus(element)) caretToEnd(element)
+  await nextFrame()
 }
 
 /** @returns {boolean} whether the pointer has been on the element since the hover was prepared */
 export function wasEntered() {
-  return currentGuard()?.verdict === 'hit';
+  return currentGuard()?.verdict === 'hit'
 }
 
 /** Ends the guard of an action that goes no further. */
 export function standDown() {
-  disarm();
+  disarm()
 }

@@ -1,22 +1,32 @@
 // The first half of an action: find its element, check that it can take the action, and guard the input to come.
 
-import { changeOf, elementOf } from '../../observe/page/identity.js';
-import { roleOf } from '../../observe/page/roles.js';
-import { checkedState, isDisabled, isPassword } from '../../observe/page/states.js';
-import { closest, focusedElement } from '../../observe/page/tree.js';
-import { isVisible } from '../../observe/page/visible.js';
-import { aimAt, coverOf, rivalAt, wholeOf } from './aim.js';
-import { isChooser, listed, matchOptions } from './choices.js';
-import { durableOf } from './durable.js';
-import { controlFor, fieldKind, hasFocus, onFillEvent, pickerValue, selectContent, Typing, takeFocus, valueIn } from './fields.js';
-import { elementAt, isInert } from './geometry.js';
-import { arm, disarm } from './guard.js';
-import { highlight } from './highlight.js';
-import { begin, endRenaming } from './outcome.js';
-import { Query } from './query.js';
-import { scrollerFor } from './scroll.js';
-import { describe, mayHideMatches, rankOf } from './search.js';
-import { isStill } from './still.js';
+import { changeOf, elementOf } from '../../observe/page/identity.js'
+import { roleOf } from '../../observe/page/roles.js'
+import { checkedState, isDisabled, isPassword } from '../../observe/page/states.js'
+import { closest, focusedElement } from '../../observe/page/tree.js'
+import { isVisible } from '../../observe/page/visible.js'
+import { aimAt, coverOf, rivalAt, wholeOf } from './aim.js'
+import { isChooser, listed, matchOptions } from './choices.js'
+import { durableOf } from './durable.js'
+import {
+  controlFor,
+  fieldKind,
+  hasFocus,
+  onFillEvent,
+  pickerValue,
+  selectContent,
+  Typing,
+  takeFocus,
+  valueIn,
+} from './fields.js'
+import { elementAt, isInert } from './geometry.js'
+import { arm, disarm } from './guard.js'
+import { highlight } from './highlight.js'
+import { begin, endRenaming, finishAfter } from './outcome.js'
+import { Query } from './query.js'
+import { scrollerFor } from './scroll.js'
+import { describe, mayHideMatches, rankOf } from './search.js'
+import { isStill } from './still.js'
 
 /**
  * @typedef {object} Request
@@ -30,6 +40,7 @@ import { isStill } from './still.js';
  * @property {boolean} [durable] spec is a ref, whose durable target is wanted
  * @property {boolean} [framed]
  * @property {boolean} [highlight]
+ * @property {string} [lastEvent] with which the input will end, if that is known
  * @property {boolean} [checked] the state that check or uncheck wants
  * @property {string} [value] for a picker
  * @property {import('./choices.js').Choice[]} [choices]
@@ -38,16 +49,17 @@ import { isStill } from './still.js';
 
 /** @typedef {{reason: string, other?: object, detail?: string, labels?: string[]}} Problem */
 /** @typedef {{problem?: Problem, kind?: string} & Record<string, unknown>} Prepared */
-/** @typedef {(element: Element, request: Request, id: number) => Prepared | Promise<Prepared>} Step */
+/** @typedef {(element: Element, request: Request, acting: import('./outcome.js').Acting) => Prepared | Promise<Prepared>} Step */
 
 /** @param {Element} element */
 export function checkStateOf(element) {
-  const pressed = element.ariaPressed;
-  return checkedState(element, roleOf(element)) ?? (pressed === null ? undefined : pressed === 'true');
+  const pressed = element.ariaPressed
+  return checkedState(element, roleOf(element)) ?? (pressed === null ? undefined : pressed === 'true')
 }
 
-const isFileInput = (/** @type {Element} */ element) => element instanceof HTMLInputElement && element.type === 'file';
-const canFocus = (/** @type {Element} */ element) => fieldKind(element) || /** @type {HTMLElement} */ (element).tabIndex >= 0 || element.hasAttribute('tabindex');
+const isFileInput = (/** @type {Element} */ element) => element instanceof HTMLInputElement && element.type === 'file'
+const canFocus = (/** @type {Element} */ element) =>
+  fieldKind(element) || /** @type {HTMLElement} */ (element).tabIndex >= 0 || element.hasAttribute('tabindex')
 
 /** The control that each step needs, when the target is only its label or wrapper. */
 /** @type {Record<string, (element: Element) => Element>} */
@@ -58,31 +70,33 @@ const controls = {
   check: (element) => controlFor(wholeOf(element), (inner) => checkStateOf(inner) !== undefined),
   select: (element) => controlFor(wholeOf(element), isChooser),
   upload: (element) => controlFor(element, isFileInput, true),
-};
+}
 
 /**
  * @param {Request} request
  * @returns {Promise<Prepared>}
  */
 export async function prepare(request) {
-  disarm();
-  endRenaming();
-  const { spec, step } = request;
-  const found = spec.id === undefined ? onlyMatch(spec) : elementOf(spec.id);
-  if (!found) return { problem: { reason: spec.id === undefined ? 'unresolved' : 'stale' } };
-  const change = spec.id !== undefined && request.checkIdentity && changeOf(spec.id);
-  if (change) return { problem: { reason: 'changed' }, change };
+  disarm()
+  endRenaming()
+  const { spec, step } = request
+  const found = spec.id === undefined ? onlyMatch(spec) : elementOf(spec.id)
+  if (!found) return { problem: { reason: spec.id === undefined ? 'unresolved' : 'stale' } }
+  const change = spec.id !== undefined && request.checkIdentity && changeOf(spec.id)
+  if (change) return { problem: { reason: 'changed' }, change }
 
-  const element = controls[step]?.(found) ?? found;
-  const subject = subjectOf(element, found, request);
-  begin(element, subject.id);
-  const prepared = await steps[step](element, request, subject.id);
+  const element = controls[step]?.(found) ?? found
+  const subject = subjectOf(element, found, request)
+  const acting = begin(element, subject.id)
+  acting.setsState = /fill|type|check|select/.test(step)
+  const prepared = await steps[step](element, request, acting)
   if (!element.isConnected) {
-    disarm();
-    return { subject, problem: { reason: 'replaced' } };
+    disarm()
+    return { subject, problem: { reason: 'replaced' } }
   }
-  if (request.highlight && !prepared.problem) highlight(element);
-  return { ...prepared, subject };
+  if (request.lastEvent && prepared.kind !== 'editor') finishAfter(request.lastEvent)
+  if (request.highlight && !prepared.problem) highlight(element)
+  return { ...prepared, subject }
 }
 
 /**
@@ -93,8 +107,12 @@ export async function prepare(request) {
  * @param {Request} request
  */
 function subjectOf(element, named, { durable, step }) {
-  const isPointedAt = step === 'click' || step === 'hover';
-  return { ...describe(element), password: isPassword(element), durable: durable ? durableOf(named, isPointedAt) : null };
+  const isPointedAt = step === 'click' || step === 'hover'
+  return {
+    ...describe(element),
+    password: isPassword(element),
+    durable: durable ? durableOf(named, isPointedAt) : null,
+  }
 }
 
 /**
@@ -102,14 +120,14 @@ function subjectOf(element, named, { durable, step }) {
  * @param {import('./query.js').Spec} spec
  */
 function onlyMatch(spec) {
-  if (spec.root) return document.documentElement;
-  if (spec.focused) return focusedElement() ?? document.documentElement;
-  const query = new Query();
+  if (spec.root) return document.documentElement
+  if (spec.focused) return focusedElement() ?? document.documentElement
+  const query = new Query()
   try {
-    const usable = query.narrowed(spec).filter((element) => rankOf(element) === 2);
-    return usable.length === 1 && !mayHideMatches(query) ? usable[0] : null;
+    const usable = query.narrowed(spec).filter((element) => rankOf(element) === 2)
+    return usable.length === 1 && !mayHideMatches(query) ? usable[0] : null
   } catch {
-    return null;
+    return null
   }
 }
 
@@ -118,13 +136,13 @@ function onlyMatch(spec) {
  * @param {Omit<Problem, 'reason'>} [more]
  * @returns {Prepared}
  */
-const problem = (reason, more) => ({ problem: { reason, ...more } });
+const problem = (reason, more) => ({ problem: { reason, ...more } })
 
 const isOff = (/** @type {Element} */ element) => {
-  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link');
-  const control = label instanceof HTMLLabelElement && label.control;
-  return isDisabled(element) || isDisabled(wholeOf(element)) || (!!control && isDisabled(control));
-};
+  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
+  const control = label instanceof HTMLLabelElement && label.control
+  return isDisabled(element) || isDisabled(wholeOf(element)) || (!!control && isDisabled(control))
+}
 
 /**
  * @param {Element} element
@@ -133,25 +151,26 @@ const isOff = (/** @type {Element} */ element) => {
  * @returns {Promise<Prepared>}
  */
 async function point(element, request, clicks) {
-  if (request.point) return { points: [request.point] };
-  if (!isVisible(element)) return problem('hidden');
-  if (!(await isStill(element, request.waited))) return problem('moving');
-  const { points, cover, scrolled } = await aimAt(element, request, clicks);
-  if (points.length) return { points, scrolled };
-  return cover ? problem('covered', { other: describe(coverOf(cover, element)) }) : problem('offscreen');
+  if (request.point) return { points: [request.point] }
+  if (!isVisible(element)) return problem('hidden')
+  if (!(await isStill(element, request.waited))) return problem('moving')
+  const { points, cover, scrolled } = await aimAt(element, request, clicks)
+  if (points.length) return { points, scrolled }
+  return cover ? problem('covered', { other: describe(coverOf(cover, element)) }) : problem('offscreen')
 }
 
 /** @type {Step} */
-async function press(element, request, id) {
-  if (element instanceof HTMLOptionElement && !element.getClientRects().length && isVisible(element)) return problem('option');
-  if (isOff(element)) return problem(isVisible(element) ? 'disabled' : 'hidden');
-  const prepared = await point(element, request, true);
-  const [first] = /** @type {import('./geometry.js').Point[]} */ (prepared.points ?? []);
-  if (!first) return prepared;
+async function press(element, request, { id }) {
+  if (element instanceof HTMLOptionElement && !element.getClientRects().length && isVisible(element))
+    return problem('option')
+  if (isOff(element)) return problem(isVisible(element) ? 'disabled' : 'hidden')
+  const prepared = await point(element, request, true)
+  const [first] = /** @type {import('./geometry.js').Point[]} */ (prepared.points ?? [])
+  if (!first) return prepared
   // A click on a frame as a whole goes to its document, where no guard of this one can see it.
-  if (element.matches('iframe,embed,object')) return { ...prepared, kind: 'frame' };
-  arm({ token: request.token, kind: 'press', element, id, strict: !rivalAt(element, elementAt(first) ?? element) });
-  return prepared;
+  if (element.matches('iframe,embed,object')) return { ...prepared, kind: 'frame' }
+  arm({ token: request.token, kind: 'press', element, id, strict: !rivalAt(element, elementAt(first) ?? element) })
+  return prepared
 }
 
 /**
@@ -160,16 +179,16 @@ async function press(element, request, id) {
  * @returns {Promise<Prepared | undefined>} the problem, if there is one
  */
 async function focusProblem(element) {
-  if (!isVisible(element) && !element.checkVisibility({ visibilityProperty: true })) return problem('hidden');
-  if (isDisabled(element)) return problem('disabled');
+  if (!isVisible(element) && !element.checkVisibility({ visibilityProperty: true })) return problem('hidden')
+  if (isDisabled(element)) return problem('disabled')
   if (isInert(element)) {
-    const modal = document.querySelector('dialog:modal');
-    return modal ? problem('covered', { other: describe(modal) }) : problem('inert');
+    const modal = document.querySelector('dialog:modal')
+    return modal ? problem('covered', { other: describe(modal) }) : problem('inert')
   }
-  const took = await takeFocus(element);
-  if (hasFocus(element)) return;
-  const thief = focusedElement();
-  return took && thief ? problem('focusTaken', { other: describe(thief) }) : problem('unfocusable');
+  const took = await takeFocus(element)
+  if (hasFocus(element)) return
+  const thief = focusedElement()
+  return took && thief ? problem('focusTaken', { other: describe(thief) }) : problem('unfocusable')
 }
 
 /**
@@ -179,90 +198,98 @@ async function focusProblem(element) {
 async function editProblem(element) {
   if (!fieldKind(element)) {
     // An editor that is switched off may be switched on.
-    if (/^(textbox|searchbox)$/.test(roleOf(element)) || element.hasAttribute('contenteditable')) return problem('readonly');
-    return problem('notEditable');
+    if (/^(textbox|searchbox)$/.test(roleOf(element)) || element.hasAttribute('contenteditable'))
+      return problem('readonly')
+    return problem('notEditable')
   }
   // After the focus, as some fields are read-only until they have it, to keep autofill away.
-  const trouble = await focusProblem(element);
-  const readonly = /** @type {HTMLInputElement} */ (element).readOnly || element.ariaReadOnly === 'true';
-  return trouble ?? (readonly ? problem('readonly') : undefined);
+  const trouble = await focusProblem(element)
+  const readonly = /** @type {HTMLInputElement} */ (element).readOnly || element.ariaReadOnly === 'true'
+  return trouble ?? (readonly ? problem('readonly') : undefined)
 }
 
 /** @satisfies {Record<string, Step>} */
 const steps = {
   click: press,
 
-  hover(element, request, id) {
-    arm({ token: request.token, kind: 'hover', element, id });
-    return point(element, request, false);
+  hover(element, request, { id }) {
+    arm({ token: request.token, kind: 'hover', element, id })
+    return point(element, request, false)
   },
 
-  async check(element, request, id) {
-    const state = checkStateOf(element);
-    if (state === undefined) return problem('notCheckable');
-    if (state === request.checked) return { kind: 'done' };
-    if (!request.checked && /radio$/.test(roleOf(element))) return problem('radio');
-    return { ...(await press(element, request, id)), value: String(state) };
+  async check(element, request, acting) {
+    const state = checkStateOf(element)
+    if (state === undefined) return problem('notCheckable')
+    if (state === request.checked) return { kind: 'done' }
+    if (!request.checked && /radio$/.test(roleOf(element))) return problem('radio')
+    return { ...(await press(element, request, acting)), value: String(state) }
   },
 
-  async focus(element, request, id) {
-    const trouble = request.spec.focused ? undefined : await focusProblem(element);
-    if (!trouble) arm({ token: request.token, kind: 'keys', element, id });
-    return trouble ?? {};
+  async focus(element, request, { id }) {
+    const trouble = request.spec.focused ? undefined : await focusProblem(element)
+    if (!trouble) arm({ token: request.token, kind: 'keys', element, id })
+    return trouble ?? {}
   },
 
-  async fill(element, request, id) {
-    const trouble = await editProblem(element);
-    if (trouble) return trouble;
-    const [kind, value] = [fieldKind(element), valueIn(element)];
+  async fill(element, request, { id }) {
+    const trouble = await editProblem(element)
+    if (trouble) return trouble
+    const [kind, value] = [fieldKind(element), valueIn(element)]
     if (element instanceof HTMLInputElement && kind === 'picker') {
-      return { kind: element.type, value: pickerValue(element, request.value ?? '') };
+      return { kind: element.type, value: pickerValue(element, request.value ?? '') }
     }
-    const selected = selectContent(element);
-    arm({ token: request.token, kind: 'keys', element, id, onKey: onFillEvent });
-    return { kind, value, selected };
+    const selected = selectContent(element)
+    arm({ token: request.token, kind: 'keys', element, id, onKey: onFillEvent })
+    return { kind, value, selected }
   },
 
-  async type(element, request, id) {
-    const trouble = await editProblem(element);
-    if (trouble) return trouble;
-    const typing = new Typing(element);
-    begin(element, id).typing = typing;
-    arm({ token: request.token, kind: 'keys', element, id, onKey: (event, guard) => typing.onEvent(event, guard) });
-    const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element);
-    const selected = selectionStart !== selectionEnd || !!getSelection()?.toString();
-    return { kind: fieldKind(element), value: valueIn(element), selected };
+  async type(element, request, acting) {
+    const trouble = await editProblem(element)
+    if (trouble) return trouble
+    const typing = new Typing(element)
+    acting.typing = typing
+    arm({
+      token: request.token,
+      kind: 'keys',
+      element,
+      id: acting.id,
+      onKey: (event, guard) => typing.onEvent(event, guard),
+    })
+    const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element)
+    const selected = selectionStart !== selectionEnd || !!getSelection()?.toString()
+    return { kind: fieldKind(element), value: valueIn(element), selected }
   },
 
-  async select(element, request, id) {
-    if (element instanceof HTMLInputElement && element.list) return { kind: 'datalist' };
-    if (!(element instanceof HTMLSelectElement)) return isChooser(element) ? { kind: 'aria' } : problem('notChooser');
-    const choices = request.choices ?? [];
-    if (choices.length !== 1 && !element.multiple) return problem('single');
-    const options = [];
+  async select(element, request, acting) {
+    if (element instanceof HTMLInputElement && element.list) return { kind: 'datalist' }
+    if (!(element instanceof HTMLSelectElement)) return isChooser(element) ? { kind: 'aria' } : problem('notChooser')
+    const choices = request.choices ?? []
+    if (choices.length !== 1 && !element.multiple) return problem('single')
+    const options = []
     for (const [i, choice] of choices.entries()) {
-      const found = matchOptions([...element.options], choice);
-      const usable = found.filter((option) => !option.matches(':disabled') && !option.hidden);
-      const detail = String(i);
-      if (!found.length) return problem('noOption', { detail, labels: listed([...element.options]) });
-      if (!usable.length) return problem(isDisabled(element) ? 'disabled' : 'optionDisabled', { detail });
-      if (new Set(usable.map((option) => option.value)).size > 1) return problem('optionAmbiguous', { detail, labels: listed(usable) });
-      options.push(usable[0]);
+      const found = matchOptions([...element.options], choice)
+      const usable = found.filter((option) => !option.matches(':disabled') && !option.hidden)
+      const detail = String(i)
+      if (!found.length) return problem('noOption', { detail, labels: listed([...element.options]) })
+      if (!usable.length) return problem(isDisabled(element) ? 'disabled' : 'optionDisabled', { detail })
+      if (new Set(usable.map((option) => option.value)).size > 1)
+        return problem('optionAmbiguous', { detail, labels: listed(usable) })
+      options.push(usable[0])
     }
-    begin(element, id).options = options;
-    return (await focusProblem(element)) ?? { kind: 'select', multiple: element.multiple };
+    acting.options = options
+    return (await focusProblem(element)) ?? { kind: 'select', multiple: element.multiple }
   },
 
   upload(element) {
-    if (isOff(element)) return problem('disabled');
+    if (isOff(element)) return problem('disabled')
     if (!(element instanceof HTMLInputElement) || !isFileInput(element)) {
-      return { kind: wholeOf(element).matches('button,a,input') ? 'button' : 'zone' };
+      return { kind: wholeOf(element).matches('button,a,input') ? 'button' : 'zone' }
     }
-    return isInert(element) && isVisible(element) ? problem('inert') : { kind: 'input' };
+    return isInert(element) && isVisible(element) ? problem('inert') : { kind: 'input' }
   },
 
   scroll(element, { scroll = {} }) {
-    if (!isVisible(element) && element !== document.documentElement) return problem('hidden');
-    return { kind: scroll.by && !scrollerFor(element, scroll) ? 'wheel' : 'pane' };
+    if (!isVisible(element) && element !== document.documentElement) return problem('hidden')
+    return { kind: scroll.by && !scrollerFor(element, scroll) ? 'wheel' : 'pane' }
   },
-};
+}

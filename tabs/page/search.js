@@ -1,31 +1,31 @@
 // Searches as Go asks for them: one document's share of the matches, and where its frames stand among them.
 
-import { liveAttributes } from '../../observe/page/attributes.js';
-import { idOf } from '../../observe/page/identity.js';
-import { Items, itemOf } from '../../observe/page/items.js';
-import { reportedName } from '../../observe/page/names.js';
-import { controlRoles, roleOf, selectorForRole } from '../../observe/page/roles.js';
-import { isDisabled } from '../../observe/page/states.js';
-import { closest, contains, focusedElement, shadowOf } from '../../observe/page/tree.js';
-import { isVisible } from '../../observe/page/visible.js';
-import { byText, ownText } from './bytext.js';
-import { elementAt, frameMatrix, isInert } from './geometry.js';
-import { bare, likeness } from './match.js';
-import { inOrder, Query } from './query.js';
+import { liveAttributes } from '../../observe/page/attributes.js'
+import { idOf } from '../../observe/page/identity.js'
+import { Items, itemOf } from '../../observe/page/items.js'
+import { reportedName } from '../../observe/page/names.js'
+import { controlRoles, roleOf, selectorForRole } from '../../observe/page/roles.js'
+import { isDisabled } from '../../observe/page/states.js'
+import { closest, contains, focusedElement, shadowOf } from '../../observe/page/tree.js'
+import { isVisible } from '../../observe/page/visible.js'
+import { byText, ownText } from './bytext.js'
+import { elementAt, frameMatrix, isInert } from './geometry.js'
+import { bare, likeness } from './match.js'
+import { inOrder, Query } from './query.js'
 
 /** @typedef {import('./query.js').Spec} Spec */
 /** @typedef {{id: number, role: string, name: string, tag: string, item?: string}} Described */
 
-const maxText = 500;
-const maxPool = 2000;
+const maxText = 500
+const maxPool = 2000
 
-const searchesKept = 4;
+const searchesKept = 4
 
 /**
  * The matches of the last few searches. Go asks about them by position, so that only those it reports are registered.
  * @type {Map<number, Element[]>}
  */
-const searches = new Map();
+const searches = new Map()
 
 /**
  * @param {Element} element
@@ -33,9 +33,9 @@ const searches = new Map();
  * @returns {Described}
  */
 export function describe(element, items) {
-  const role = roleOf(element);
-  const name = reportedName(element, role);
-  return { id: idOf(element, name, items), role, name, tag: element.localName };
+  const role = roleOf(element)
+  const name = reportedName(element, role)
+  return { id: idOf(element, name, items), role, name, tag: element.localName }
 }
 
 /**
@@ -43,7 +43,7 @@ export function describe(element, items) {
  * @returns {Described} with the text of its row, to tell it from others
  */
 export function describeCandidate(element) {
-  return { ...describe(element), item: itemOf(element)?.texts.join(' ') };
+  return { ...describe(element), item: itemOf(element)?.texts.join(' ') }
 }
 
 /**
@@ -51,15 +51,15 @@ export function describeCandidate(element) {
  * @param {Element} element
  */
 export function rankOf(element) {
-  if (!isVisible(element)) return 0;
-  return isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2;
+  if (!isVisible(element)) return 0
+  return isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2
 }
 
 /** What may be the host of a closed shadow root: an element that is not a common one, or has nothing else to show. */
-const suspects = ':not(div,span,a,p,li,td,tr,button,input,label,img,b,i,path,svg,option),div:empty,span:empty';
+const suspects = ':not(div,span,a,p,li,td,tr,button,input,label,img,b,i,path,svg,option),div:empty,span:empty'
 
 /** @type {WeakMap<Element, boolean>} suspects that the debugger has seen, and whether they were defined then */
-const cleared = new WeakMap();
+const cleared = new WeakMap()
 
 /**
  * @param {Query} query
@@ -67,9 +67,11 @@ const cleared = new WeakMap();
  * @returns {boolean} whether there may be a closed root that we have yet to adopt
  */
 export function mayHideMatches(query, adopted) {
-  const hosts = query.select(suspects).filter((element) => /-|^(div|span)$/.test(element.localName) && !shadowOf(element));
-  if (adopted) for (const host of hosts) cleared.set(host, host.matches(':defined'));
-  return hosts.some((host) => cleared.get(host) !== host.matches(':defined'));
+  const hosts = query
+    .select(suspects)
+    .filter((element) => /-|^(div|span)$/.test(element.localName) && !shadowOf(element))
+  if (adopted) for (const host of hosts) cleared.set(host, host.matches(':defined'))
+  return hosts.some((host) => cleared.get(host) !== host.matches(':defined'))
 }
 
 /**
@@ -79,34 +81,34 @@ export function mayHideMatches(query, adopted) {
  * @param {...Element} owners the elements of the child frames
  */
 export function search(token, spec, adopted, ...owners) {
-  const query = new Query();
-  let found;
+  const query = new Query()
+  let found
   try {
-    found = query.all(spec);
+    found = query.all(spec)
   } catch (error) {
-    if (!(error instanceof Error) || !/^(Syntax|Type|Namespace)Error$/.test(error.name)) throw error;
-    return { invalid: error.message.replace(/^Failed to execute .*?: /, '') };
+    if (!(error instanceof Error) || !/^(Syntax|Type|Namespace)Error$/.test(error.name)) throw error
+    return { invalid: error.message.replace(/^Failed to execute .*?: /, '') }
   }
-  const descends = spec.x !== undefined || spec.focused;
-  if (descends) found = found.filter((element) => !owners.includes(element));
-  searches.set(token, found);
-  if (searches.size > searchesKept) searches.delete([...searches.keys()][0]);
+  const descends = spec.x !== undefined || spec.focused
+  if (descends) found = found.filter((element) => !owners.includes(element))
+  searches.set(token, found)
+  if (searches.size > searchesKept) searches.delete([...searches.keys()][0])
 
-  const entered = owners.filter((owner) => (descends ? isUnder(spec, owner) : isVisible(owner)));
-  const order = found.length && entered.length ? inOrder([...found, ...entered]) : [...found, ...inOrder(entered)];
-  const positions = new Map(found.map((element, i) => [element, i]));
-  const scopes = entered.length ? scopesOf(spec, query) : [];
-  const entries = [];
+  const entered = owners.filter((owner) => (descends ? isUnder(spec, owner) : isVisible(owner)))
+  const order = found.length && entered.length ? inOrder([...found, ...entered]) : [...found, ...inOrder(entered)]
+  const positions = new Map(found.map((element, i) => [element, i]))
+  const scopes = entered.length ? scopesOf(spec, query) : []
+  const entries = []
   for (const element of order) {
-    const index = positions.get(element);
-    if (index !== undefined) entries.push({ index, rank: rankOf(element) });
-    if (!entered.includes(element)) continue;
-    const point = spec.x === undefined ? undefined : frameMatrix(element).inverse().transformPoint(spec);
+    const index = positions.get(element)
+    if (index !== undefined) entries.push({ index, rank: rankOf(element) })
+    if (!entered.includes(element)) continue
+    const point = spec.x === undefined ? undefined : frameMatrix(element).inverse().transformPoint(spec)
     // The frame's own search keeps the scopes that are not already around the frame.
-    const around = scopes.findIndex((scope) => scope.some((holder) => contains(holder, element)));
-    entries.push({ index: owners.indexOf(element), frame: true, around, x: point?.x, y: point?.y });
+    const around = scopes.findIndex((scope) => scope.some((holder) => contains(holder, element)))
+    entries.push({ index: owners.indexOf(element), frame: true, around, x: point?.x, y: point?.y })
   }
-  return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query, adopted) };
+  return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query, adopted) }
 }
 
 /**
@@ -114,7 +116,7 @@ export function search(token, spec, adopted, ...owners) {
  * @param {Element} owner
  */
 function isUnder(spec, owner) {
-  return owner === (spec.x === undefined ? focusedElement() : elementAt({ x: spec.x, y: spec.y ?? 0 }));
+  return owner === (spec.x === undefined ? focusedElement() : elementAt({ x: spec.x, y: spec.y ?? 0 }))
 }
 
 /**
@@ -123,7 +125,7 @@ function isUnder(spec, owner) {
  * @returns {Element[][]} the matches of each `within`, innermost first
  */
 function scopesOf(spec, query) {
-  return spec.within ? [query.narrowed(spec.within), ...scopesOf(spec.within, query)] : [];
+  return spec.within ? [query.narrowed(spec.within), ...scopesOf(spec.within, query)] : []
 }
 
 /**
@@ -132,12 +134,12 @@ function scopesOf(spec, query) {
  * @param {boolean} detailed whether to give all that `find` does
  */
 export function describeMatches(token, indexes, detailed) {
-  const items = new Items();
+  const items = new Items()
   return indexes.map((index) => {
-    const element = searches.get(token)?.[index];
-    if (!element?.isConnected) return null;
-    if (!detailed) return describeCandidate(element);
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const element = searches.get(token)?.[index]
+    if (!element?.isConnected) return null
+    if (!detailed) return describeCandidate(element)
+    const { x, y, width, height } = element.getBoundingClientRect()
     return {
       ...describe(element, items),
       text: ownText(element, maxText),
@@ -145,8 +147,8 @@ export function describeMatches(token, indexes, detailed) {
       visible: isVisible(element),
       enabled: !isDisabled(element),
       box: { x, y, width, height },
-    };
-  });
+    }
+  })
 }
 
 /**
@@ -156,31 +158,36 @@ export function describeMatches(token, indexes, detailed) {
  * @returns {(Described & {score: number})[]}
  */
 export function nearMisses(spec, limit) {
-  const query = new Query();
-  const pattern = spec.name ?? spec.label ?? spec.placeholder ?? spec.text ?? spec.testid ?? spec.hasText;
-  const wanted = bare(pattern?.text ?? pattern?.regexp?.source ?? spec.selector ?? '');
-  const isField = spec.label || spec.placeholder;
+  const query = new Query()
+  const pattern = spec.name ?? spec.label ?? spec.placeholder ?? spec.text ?? spec.testid ?? spec.hasText
+  const wanted = bare(pattern?.text ?? pattern?.regexp?.source ?? spec.selector ?? '')
+  const isField = spec.label || spec.placeholder
   const pool = new Set([
     ...(spec.role ? query.select(selectorForRole(spec.role)).slice(0, maxPool) : []),
-    ...query.select('a[href],button,input,select,textarea,summary,[role],[contenteditable],[data-testid]').slice(0, maxPool),
-    ...(pattern?.text ? byText(query, { regexp: { source: asRegExpSource(pattern.text), flags: 'i' } }) : []).slice(0, limit),
-  ]);
-  const scored = [];
+    ...query
+      .select('a[href],button,input,select,textarea,summary,[role],[contenteditable],[data-testid]')
+      .slice(0, maxPool),
+    ...(pattern?.text ? byText(query, { regexp: { source: asRegExpSource(pattern.text), flags: 'i' } }) : []).slice(
+      0,
+      limit,
+    ),
+  ])
+  const scored = []
   for (const element of pool) {
-    const role = roleOf(element);
-    const name = bare((spec.testid ? element.getAttribute('data-testid') : reportedName(element, role)) ?? '');
-    const ofKind = role === spec.role || (isField && element.matches('input,select,textarea,[contenteditable]'));
-    const alike = wanted && name.includes(wanted) ? 0.5 + likeness(wanted, name) / 2 : likeness(wanted, name);
-    const score = alike + (ofKind ? 0.4 : 0) + (controlRoles.has(role) ? 0.05 : 0);
-    if (score >= 0.4 && isVisible(element)) scored.push({ element, score });
+    const role = roleOf(element)
+    const name = bare((spec.testid ? element.getAttribute('data-testid') : reportedName(element, role)) ?? '')
+    const ofKind = role === spec.role || (isField && element.matches('input,select,textarea,[contenteditable]'))
+    const alike = wanted && name.includes(wanted) ? 0.5 + likeness(wanted, name) / 2 : likeness(wanted, name)
+    const score = alike + (ofKind ? 0.4 : 0) + (controlRoles.has(role) ? 0.05 : 0)
+    if (score >= 0.4 && isVisible(element)) scored.push({ element, score })
   }
-  scored.sort((a, b) => b.score - a.score);
-  return scored.slice(0, limit).map(({ element, score }) => ({ ...describeCandidate(element), score }));
+  scored.sort((a, b) => b.score - a.score)
+  return scored.slice(0, limit).map(({ element, score }) => ({ ...describeCandidate(element), score }))
 }
 
 /** @param {string} text */
 export function asRegExpSource(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
 /**
@@ -188,7 +195,7 @@ export function asRegExpSource(text) {
  * @returns {(Described & {visible: boolean})[]}
  */
 export function describeOwners(...owners) {
-  return owners.map((owner) => ({ ...describe(owner), visible: isVisible(owner) }));
+  return owners.map((owner) => ({ ...describe(owner), visible: isVisible(owner) }))
 }
 
 /**
@@ -196,6 +203,6 @@ export function describeOwners(...owners) {
  * @returns {number[]} the matrix from the frame's viewport to ours
  */
 export function ownerMatrix(owner) {
-  const { a, b, c, d, e, f } = frameMatrix(owner);
-  return [a, b, c, d, e, f];
+  const { a, b, c, d, e, f } = frameMatrix(owner)
+  return [a, b, c, d, e, f]
 }

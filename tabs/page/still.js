@@ -1,33 +1,34 @@
 // Whether an element has stopped moving. Watching it costs two frames, so that is done only when there is a sign.
 
-import { closest, contains, parentOf } from '../../observe/page/tree.js';
-import { afterFrames } from './timing.js';
+import { closest, contains, parentOf } from '../../observe/page/tree.js'
+import { afterFrames } from './timing.js'
 
 /** An animation that ends within this time is waited for; one that never ends is given this long. */
-const shortAnimation = 1000;
+const shortAnimation = 1000
 
-const moves = /^(transform|translate|scale|rotate|offset[A-Z]\w*|clipPath)$/;
-const laysOut = /^(top|left|right|bottom|inset|margin|padding|grid|flex|gap|fontSize|(min|max)?(width|height|inlineSize|blockSize))/i;
+const moves = /^(transform|translate|scale|rotate|offset[A-Z]\w*|clipPath)$/
+const laysOut =
+  /^(top|left|right|bottom|inset|margin|padding|grid|flex|gap|fontSize|(min|max)?(width|height|inlineSize|blockSize))/i
 
 /**
  * @param {Animation} animation
  * @param {RegExp} properties
  */
 function animates(animation, properties) {
-  const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes();
-  return keyframes.some((keyframe) => Object.keys(keyframe).some((name) => properties.test(name)));
+  const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes()
+  return keyframes.some((keyframe) => Object.keys(keyframe).some((name) => properties.test(name)))
 }
 
 /** @param {Animation} animation */
 function isRunning(animation) {
-  return animation.playState === 'running' && animation.timeline instanceof DocumentTimeline;
+  return animation.playState === 'running' && animation.timeline instanceof DocumentTimeline
 }
 
 /** @param {Animation} animation */
 function timeLeft(animation) {
-  const end = Number(animation.effect?.getComputedTiming().endTime);
-  const now = Number(animation.currentTime);
-  return animation.playbackRate < 0 ? now : end - now;
+  const end = Number(animation.effect?.getComputedTiming().endTime)
+  const now = Number(animation.currentTime)
+  return animation.playbackRate < 0 ? now : end - now
 }
 
 /**
@@ -35,7 +36,7 @@ function timeLeft(animation) {
  * @param {Element} element
  */
 function isPlacedByScript(element) {
-  return /transform|translate|(^|[\s;-])(top|left|right|bottom)\s*:/.test(element.getAttribute('style') ?? '');
+  return /transform|translate|(^|[\s;-])(top|left|right|bottom)\s*:/.test(element.getAttribute('style') ?? '')
 }
 
 /**
@@ -44,27 +45,35 @@ function isPlacedByScript(element) {
  * @returns {Promise<boolean>}
  */
 export async function isStill(element, waited) {
-  const running = new Set(document.getAnimations().filter(isRunning));
+  const running = new Set(document.getAnimations().filter(isRunning))
   for (let above = /** @type {Element | null} */ (element); above; above = parentOf(above)) {
-    if (above.getRootNode() !== document) for (const a of above.getAnimations().filter(isRunning)) running.add(a);
+    if (above.getRootNode() !== document) for (const a of above.getAnimations().filter(isRunning)) running.add(a)
   }
   const carrying = [...running].filter((animation) => {
-    const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
-    return target && !pseudoElement && contains(target, element) && (animates(animation, moves) || animates(animation, laysOut));
-  });
-  if (carrying.some((animation) => timeLeft(animation) <= shortAnimation)) return false;
-  if (waited > shortAnimation && carrying.length && !carrying.some((a) => Number.isFinite(timeLeft(a)))) return true;
+    const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect)
+    return (
+      target &&
+      !pseudoElement &&
+      contains(target, element) &&
+      (animates(animation, moves) || animates(animation, laysOut))
+    )
+  })
+  if (carrying.some((animation) => timeLeft(animation) <= shortAnimation)) return false
+  if (waited > shortAnimation && carrying.length && !carrying.some((a) => Number.isFinite(timeLeft(a)))) return true
 
   const suspect =
     waited > 0 ||
     carrying.length > 0 ||
     closest(element, isPlacedByScript) ||
-    [...running].some((animation) => animates(animation, laysOut));
-  if (!suspect) return true;
-  const before = element.getBoundingClientRect();
-  await afterFrames();
-  const after = element.getBoundingClientRect();
+    [...running].some((animation) => animates(animation, laysOut))
+  if (!suspect) return true
+  const before = element.getBoundingClientRect()
+  await afterFrames()
+  const after = element.getBoundingClientRect()
   // By the centre, so that a button that pulses in place is still.
-  const drift = Math.hypot(before.left + before.right - after.left - after.right, before.top + before.bottom - after.top - after.bottom);
-  return drift < 0.1 && !carrying.some((animation) => animation.pending);
+  const drift = Math.hypot(
+    before.left + before.right - after.left - after.right,
+    before.top + before.bottom - after.top - after.bottom,
+  )
+  return drift < 0.1 && !carrying.some((animation) => animation.pending)
 }

@@ -1,15 +1,15 @@
 // Waiting inside the page, and waking Go when the page changes.
 
-import { rootsIn } from '../../observe/page/tree.js';
+import { rootsIn } from '../../observe/page/tree.js'
 
 /** Frames may never come in a hidden document, or in an iframe that is out of view. */
-const frameLimit = () => (window === top && !document.hidden ? 500 : 100);
-const watchLimit = 1000;
-const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle'];
+const frameLimit = () => (window === top && !document.hidden ? 500 : 100)
+const watchLimit = 1000
+const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle']
 
 /** @returns {boolean} whether this is a sandbox without scripts, where no timer of ours runs either */
 export function isScriptless() {
-  return matchMedia('(scripting: none)').matches;
+  return matchMedia('(scripting: none)').matches
 }
 
 /**
@@ -17,33 +17,53 @@ export function isScriptless() {
  * @returns {Promise<unknown> | undefined}
  */
 export function nextTask() {
-  return isScriptless() ? undefined : new Promise((resolve) => setTimeout(resolve));
+  return isScriptless() ? undefined : new Promise((resolve) => setTimeout(resolve))
 }
 
 /** @returns {Promise<unknown> | undefined} */
 export function nextFrame() {
-  if (isScriptless()) return;
+  if (isScriptless()) return
   return new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, frameLimit());
-  });
+    requestAnimationFrame(resolve)
+    setTimeout(resolve, frameLimit())
+  })
 }
 
 /** Resolves once a whole frame has been rendered. */
 export async function afterFrames() {
-  await nextFrame();
-  await nextFrame();
+  await nextFrame()
+  await nextFrame()
 }
 
 /** Resolves once nothing has scrolled for a whole frame. */
 export async function afterScrolling() {
-  let moving = true;
+  let moving = true
   const note = () => {
-    moving = true;
-  };
-  addEventListener('scroll', note, true);
-  for (const end = performance.now() + watchLimit; moving && performance.now() < end; await afterFrames()) moving = false;
-  removeEventListener('scroll', note, true);
+    moving = true
+  }
+  addEventListener('scroll', note, true)
+  for (const end = performance.now() + watchLimit; moving && performance.now() < end; await afterFrames())
+    moving = false
+  removeEventListener('scroll', note, true)
+}
+
+/**
+ * Timers and animation frames are numbered in order across worlds, so a gap in the numbers shows that the page has
+ * put off part of its answer to an event.
+ * @returns {() => {timers: boolean, frames: boolean}} what the page has scheduled since this call
+ */
+export function watchScheduling() {
+  const numbers = () => {
+    const [timer, frame] = [setTimeout(() => {}, watchLimit), requestAnimationFrame(() => {})]
+    clearTimeout(timer)
+    cancelAnimationFrame(frame)
+    return { timer, frame }
+  }
+  const before = numbers()
+  return () => {
+    const now = numbers()
+    return { timers: now.timer > before.timer + 1, frames: now.frame > before.frame + 1 }
+  }
 }
 
 /**
@@ -51,27 +71,29 @@ export async function afterScrolling() {
  * @param {object} message
  */
 export function signal(message) {
-  /** @type {{tabreplSignal?: (payload: string) => void}} */ (globalThis).tabreplSignal?.(JSON.stringify(message));
+  const { tabreplSignal } = /** @type {{tabreplSignal?: (payload: string) => void}} */ (globalThis)
+  tabreplSignal?.(JSON.stringify(message))
 }
 
 /** @type {(() => void) | undefined} */
-let stopWatching;
+let stopWatching
 
 /** Signals the next change of the page, once. */
 export function watchForChange() {
-  if (stopWatching) return;
+  if (stopWatching) return
   const changed = () => {
-    stopWatching?.();
-    signal({});
-  };
-  const observer = new MutationObserver(changed);
-  for (const root of rootsIn()) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  for (const type of quietChanges) addEventListener(type, changed, true);
-  const timer = setTimeout(changed, watchLimit);
+    stopWatching?.()
+    signal({})
+  }
+  const observer = new MutationObserver(changed)
+  for (const root of rootsIn())
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true })
+  for (const type of quietChanges) addEventListener(type, changed, true)
+  const timer = setTimeout(changed, watchLimit)
   stopWatching = () => {
-    stopWatching = undefined;
-    observer.disconnect();
-    clearTimeout(timer);
-    for (const type of quietChanges) removeEventListener(type, changed, true);
-  };
+    stopWatching = undefined
+    observer.disconnect()
+    clearTimeout(timer)
+    for (const type of quietChanges) removeEventListener(type, changed, true)
+  }
 }

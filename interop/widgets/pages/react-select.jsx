@@ -6,7 +6,13 @@ const options = ['Niger', 'Nigeria', 'Norway', 'Peru'].map((label) => ({ label, 
 const chosen = {}
 const keep = (name) => (choice) => Object.assign(chosen, { [name]: [choice].flat().map((option) => option.value) })
 const load = (text) =>
-  new Promise((resolve) => setTimeout(resolve, 100, options.filter((option) => option.label.includes(text))))
+  new Promise((resolve) =>
+    setTimeout(
+      resolve,
+      100,
+      options.filter((option) => option.label.includes(text)),
+    ),
+  )
 window.state = () => chosen
 createRoot(document.querySelector('main')).render(
   <>
