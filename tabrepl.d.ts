@@ -422,6 +422,20 @@ declare namespace tabrepl {
      * await tab.trace(() => tab.reload())
      */
     trace(fn: ((...args: any[]) => any), options?: {path?: string, screenshots?: boolean, categories?: string[]}): Promise<{path: string, bytes: number, complete: boolean}>
+    tools: {
+      /**
+       * Lists the tools that the page offers through WebMCP or the devtoolstooldiscovery event. Their names and descriptions are the page's words.
+       * @example
+       * await tab.tools.list()
+       */
+      list(): Promise<PageTool[]>
+      /**
+       * Runs one of the page's tools, after checking args against its inputSchema, and gives its result.
+       * @example
+       * await tab.tools.call('find_products', {query: 'kettle'})
+       */
+      call(name: Key, args?: any): Promise<any>
+    }
   }
   interface Subscription {
     readonly id: string
@@ -1408,6 +1422,45 @@ declare namespace tabrepl {
     start: number
     duration: number
   }
+  type PageTool = {
+    name: string
+    description: string
+    inputSchema?: any
+    source: 'webmcp' | 'devtools'
+    /** of a developer tool */
+    group?: string
+    /** the URL of the iframe that offers it */
+    frame?: string
+    readOnly?: boolean
+    consequential?: boolean
+  }
+  type Key = string | {
+    name: string
+    description: string
+    inputSchema?: any
+    source: 'webmcp' | 'devtools'
+    /** of a developer tool */
+    group?: string
+    /** the URL of the iframe that offers it */
+    frame?: string
+    readOnly?: boolean
+    consequential?: boolean
+  }
+  type Extension = {
+    id: string
+    name: string
+    version: string
+    path: string
+  }
+  type ChromeMethod = {
+    /** as this browser states it */
+    signature?: string
+    doc?: string
+    /** the URL of Chrome's documentation */
+    reference?: string
+    /** when no method was named */
+    methods?: string[]
+  }
   type Helper = {
     site: string
     name: string
@@ -1464,7 +1517,7 @@ declare namespace tabrepl {
          * @example
          * await browser.tabs.get(tab.id)
          */
-        get(tab: string | Listing): Promise<Tab>
+        get(tab: string | {tabId?: string, id?: string, name?: string}): Promise<Tab>
         /**
          * Lists the session's tabs. It never waits on a stuck tab, and marks it.
          * @example
@@ -1502,7 +1555,7 @@ declare namespace tabrepl {
          * @example
          * await browser.user.claimTab({tabId: tab.id})
          */
-        claimTab(tab: string | Listing): Promise<Tab>
+        claimTab(tab: string | {tabId?: string, id?: string, name?: string}): Promise<Tab>
       }
       cookies: {
         /**
@@ -1536,6 +1589,54 @@ declare namespace tabrepl {
        * await browser.saveState('state.json'); await browser.loadState('state.json')
        */
       loadState(path: string): Promise<{path: string, cookies: number, origins: string[]}>
+      extensions: {
+        /**
+         * Loads an unpacked extension until the browser closes, and waits for its service worker. Loading it again picks up edits.
+         * @example
+         * const fs = require('fs'), folder = fs.mkdtempSync(require('os').tmpdir() + '/hello-')
+         * fs.writeFileSync(folder + '/manifest.json', JSON.stringify({manifest_version: 3, name: 'Hello', version: '1', background: {service_worker: 'worker.js'}}))
+         * fs.writeFileSync(folder + '/worker.js', 'console.log("started")')
+         * const hello = await browser.extensions.load(folder)
+         * hello
+         */
+        load(folder: string): Promise<Extension>
+        /**
+         * Gives the console messages and errors of an extension's service worker since the last read, as Tab.console.read does.
+         * @example
+         * const fs = require('fs'), folder = fs.mkdtempSync(require('os').tmpdir() + '/hello-')
+         * fs.writeFileSync(folder + '/manifest.json', JSON.stringify({manifest_version: 3, name: 'Hello', version: '1', background: {service_worker: 'worker.js'}}))
+         * fs.writeFileSync(folder + '/worker.js', 'console.log("started")')
+         * const hello = await browser.extensions.load(folder)
+         * await browser.extensions.logs(hello)
+         */
+        logs(extension: Extension | string, options?: ReadOptions2): Promise<Messages>
+        /**
+         * Lists the extensions that this session loaded.
+         * @example
+         * await browser.extensions.list()
+         */
+        list(): Promise<Extension[]>
+        /**
+         * Removes an extension that this session loaded.
+         * @example
+         * for (const extension of await browser.extensions.list()) await browser.extensions.unload(extension)
+         */
+        unload(extension: Extension | string): Promise<void>
+      }
+      chrome: {
+        /**
+         * Calls Chrome's extension API for tabs, windows or tabGroups. args is the list of arguments, or the only one. A Tab can stand for a tab's id, and the tabs in a result can go to browser.tabs.get.
+         * @example
+         * const group = await browser.chrome.call('tabs.group', {tabIds: [tab]}); await browser.chrome.call('tabGroups.update', [group, {title: 'Shop'}])
+         */
+        call(method: string, args?: any | any[]): Promise<any>
+        /**
+         * Gives the signature of a method of browser.chrome.call, or lists all that this browser has.
+         * @example
+         * await browser.chrome.describe('tabs.group')
+         */
+        describe(method?: string): Promise<ChromeMethod>
+      }
       cdp: {
         /**
          * Sends any DevTools Protocol command to the browser, or to the session with this id.
@@ -1624,7 +1725,7 @@ declare namespace tabrepl {
      * @example
      * help('Tab.goto')
      */
-    help(topic?: string): string
+    help(topic?: string | ((...args: any[]) => any) | Tab): string
     /**
      * Shows a PNG, JPEG, GIF or WebP image in the cell's output. It takes a path, a screenshot or bytes.
      * @example
