@@ -155,7 +155,7 @@ func TestAttaching(t *testing.T) {
 		u.Eval("await browser.connect('chrome', {timeoutMs: 10}).catch(() => {})")
 		dialog.answer <- true // while no call is waiting
 		testbin.Eventually(t, "it is attached", func() bool { return u.Status().Browser.Consented })
-		u.Want("(await browser.connect('chrome')).connected", "true")
+		u.Want("await browser.user.openTabs(); (await browser.status()).consented", "true")
 		u.OK("stop", "--force")
 	})
 

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -136,7 +137,8 @@ func TestSupervisorKeepsNothingOfItsFirstCaller(t *testing.T) {
 	if _, err := io.ReadAll(ours); err != nil {
 		t.Errorf("the first caller's pipe is still held: %v", err)
 	}
-	u.Want("process.env.API_TOKEN", "")
+	u.Env = []string{"TMPDIR=" + t.TempDir()}
+	u.Want("[process.env.API_TOKEN ?? null, 'TMPDIR=' + require('os').tmpdir()]", fmt.Sprintf("[null,%q]", u.Env[0]))
 	if runtime.GOOS != "linux" {
 		return
 	}
@@ -202,8 +204,9 @@ func TestLoginAndBindingsOutlastTheirProcesses(t *testing.T) {
 	u.OK("stop")
 	signedIn()
 
+	u.Eval("await tab.network.route('**', {body: '<title>Routed</title>'})")
 	u.OK("reset")
-	u.Want("[typeof tab, (await browser.tabs.list()).length]", `["undefined",1]`)
+	u.Want("[typeof tab, (await (await browser.tabs.get((await browser.tabs.list())[0])).reload()).title]", `["undefined","sid=1"]`)
 
 	u.Eval("var kept = new Map([[1, 2]]), old = await browser.tabs.new()")
 	status := u.Status()
@@ -295,11 +298,16 @@ func TestStateIsPrivateAndSwept(t *testing.T) {
 		}
 	}
 	u.OK("stop")
+	_ = os.Truncate(session.Path("log"), 2<<20)
 	lastYear := time.Now().AddDate(-1, 0, 0)
 	_ = filepath.WalkDir(session.Files(), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, lastYear, lastYear) })
 	u.Eval("0")
 	testbin.Eventually(t, "the old spill file has gone", func() bool { _, err := os.Stat(spilled[0]); return err != nil })
 	u.Want("JSON.parse(require('fs').readFileSync("+strconv.Quote(artifact)+", 'utf8'))", "[1]")
+	u.OK("stop")
+	if info, err := os.Stat(session.Path("log")); err != nil || info.Size() > 1<<20 {
+		t.Errorf("the log was not cut: %v", err)
+	}
 }
 
 func TestDoctor(t *testing.T) {
@@ -320,4 +328,41 @@ func TestDoctor(t *testing.T) {
 	if left, _ := os.ReadDir(filepath.Join(u.Home, "sessions")); len(left) > 0 {
 		t.Errorf("doctor left %v", left)
 	}
+}
+
+func TestMapRunsTabsAtOnce(t *testing.T) {
+	t.Parallel()
+	u := testbin.NewUser(t)
+	var arrived sync.WaitGroup
+	arrived.Add(4)
+	site := newLoopback(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/meet" { // answered only once all four are waiting
+			arrived.Done()
+			arrived.Wait()
+		}
+		fmt.Fprintf(w, "<!doctype html><title>%s</title>", r.URL.RawQuery)
+	})
+	u.Want(`var urls = [0, 1, 2, 3].map(n => '`+site+`/meet?' + n).concat('http://`+deadAddress(t)+`/', '`+site+`/?last');
+		[(await browser.map(urls, async (tab, url) => (await tab.goto(url)).title, {concurrency: 4})).map(r => r.code ?? r), await browser.tabs.list()]`,
+		`[["0","1","2","3","navigation_failed","last"],[]]`)
+}
+
+func TestStopDuringALaunchThatHangs(t *testing.T) {
+	t.Parallel()
+	u := testbin.NewUser(t)
+	silent := u.Write("chrome", "#!/bin/sh\necho $$ > '"+u.Dir+"/pid'\nexec sleep 600\n")
+	_ = os.Chmod(silent, 0o700)
+	wait := u.Start(u.Command("--chrome", silent, "-e", "await browser.tabs.new()"))
+	var pid int
+	testbin.Eventually(t, "the browser is starting", func() bool {
+		written, _ := os.ReadFile(filepath.Join(u.Dir, "pid"))
+		pid, _ = strconv.Atoi(strings.TrimSpace(string(written)))
+		return pid != 0
+	})
+	if !u.Status().Busy {
+		t.Error("the cell is not running")
+	}
+	u.OK("stop")
+	testbin.Contains(t, wait().String(), "exit 130", "the session was stopped")
+	waitUntilGone(t, pid)
 }

@@ -51,10 +51,12 @@ type Run struct {
 	// File is the path that the code was read from, if any.
 	File string
 	// Dir is the calling client's folder, and Roots the folders inside the file fence.
-	Dir    string
-	Roots  []string
-	Params map[string]string
-	Style  Style
+	Dir   string
+	Roots []string
+	// Machine is the calling client's, for AdoptMachine.
+	Machine []string
+	Params  map[string]string
+	Style   Style
 }
 
 // Interrupt ends a cell, whose calls the supervisor has already cancelled. The worker stops the

@@ -73,10 +73,13 @@ func connect(ctx context.Context, c *Call, endpoint schema.Text, o connectOption
 		}
 		return s.reaches(endpoint.Value, b.settings.Connect, b.link.Endpoint)
 	})
+	// While its user is being asked, the next call must wait for that browser too, and not launch another.
+	if err == nil || s.browsers.pending.Load() != nil && s.RunningBrowser() == nil {
+		s.keepFlags(next)
+	}
 	if err != nil {
 		return browserReport{}, err
 	}
-	s.keepFlags(next)
 	return browserStatus(ctx, c), nil
 }
 

@@ -160,7 +160,7 @@ func (c *cell) runIn(w *worker) protocol.Result {
 	w.admit(c.Cell)
 	done := w.expect(func(answer *protocol.FromWorker) bool { return answer.Done != nil && answer.Done.Cell == c.Number })
 	go w.send(protocol.ToWorker{Run: &protocol.Run{
-		Cell: c.Number, Code: c.Code, File: c.File, Dir: c.Dir, Roots: c.Fence.Roots, Params: c.Params, Style: c.Style,
+		Cell: c.Number, Code: c.Code, File: c.File, Dir: c.Dir, Roots: c.Fence.Roots, Machine: c.Machine, Params: c.Params, Style: c.Style,
 	}, MaxMemory: c.supervisor.session.Settings().MaxMemory})
 	select {
 	case answer := <-done:

@@ -100,6 +100,7 @@ func (w *worker) receive(m *protocol.ToWorker) {
 	}
 	switch {
 	case m.Run != nil:
+		protocol.AdoptMachine(m.Run.Machine)
 		x := newExecution(m.Run)
 		w.accepted.Store(x)
 		w.loop.Post(func() { w.start(x) })
