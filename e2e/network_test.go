@@ -119,6 +119,7 @@ func TestNetworkRoutes(t *testing.T) {
 			[await get('`+echo+`?pass'), await get('`+echo+`?abort'), (await last('?abort')).failure, await get('`+echo+`?', {method: 'POST', body: 'b', headers: {Authorization: 'abc'}})].join()`,
 			"GET|||0,failed,net::ERR_TIMED_OUT,PUT|b!|new|3")
 		u.Want(`await tab.network.unroute(); const once = await tab.network.route('/once', async () => { await once.off(); await sleep(50); return {body: 'once'} }); get('/once')`, "once")
+		u.Want(`await tab.network.route('/page', async () => { await tab.network.unroute(); return {body: '<title>routed</title>'} }); (await tab.goto('/page')).title`, "routed")
 		testbin.Contains(t, u.Eval(`failure(tab.network.route('*', {status: 200, abort: true}))`), "invalid_argument", "only one of")
 	})
 

@@ -20,9 +20,8 @@ func TestRawCDP(t *testing.T) {
 	})
 
 	d.on(t, "has Fetch to itself", ``, func(_ *testing.T, u *testbin.User) {
-		u.Want(`await tab.cdp.on('Fetch.requestPaused', ({requestId}) => tab.cdp.send('Fetch.fulfillRequest', {requestId, responseCode: 200, body: btoa('raw')}))
-			await tab.cdp.send('Fetch.enable'); await tab.evaluate(() => { window.text = fetch('/x').then(r => r.text()); text.then(t => document.title = t) })
-			await until(() => tab.evaluate('document.title'))`, "raw")
+		u.Want(`await tab.cdp.on('Fetch.requestPaused', ({requestId}) => tab.cdp.send('Fetch.fulfillRequest', {requestId, responseCode: 200, body: btoa('<title>raw</title>'), responseHeaders: [{name: 'content-type', value: 'text/html'}]}))
+			await tab.cdp.send('Fetch.enable'); (await tab.goto('/x')).title`, "raw")
 	})
 
 	d.on(t, "a listener that falls behind is told", ``, func(t *testing.T, u *testbin.User) {

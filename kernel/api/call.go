@@ -38,7 +38,7 @@ func (c *Call) Yield() { c.yield() }
 // Call Start in the order that the calls arrived, and the function on a goroutine of its own.
 func (c *Call) Start() func(ctx context.Context) *protocol.Reply {
 	m := declared()[c.Method]
-	turn, yield := c.Session.turns.take(c.This, m != nil && !m.AtOnce)
+	turn, yield := c.Session.turns.take(c.This, c.Session.turns.ordered(m))
 	c.yield = yield
 	return func(ctx context.Context) *protocol.Reply {
 		defer yield()

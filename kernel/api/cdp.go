@@ -180,7 +180,9 @@ func onEvent[S eventSource](c *Call, source S, name eventName, fn schema.Functio
 			if err != nil {
 				return
 			}
-			if _, err := fn.Invoke(ctx, event); err != nil && ctx.Err() == nil {
+			done := c.Session.turns.handling()
+			_, err = fn.Invoke(ctx, event)
+			if done(); err != nil && ctx.Err() == nil {
 				if failures++; failures <= maxFailureNotices {
 					c.Session.Notify("the listener for %s threw: %v", name, err)
 				}

@@ -26,11 +26,11 @@ func readConsole(ctx context.Context, t *tabs.Tab, o console.ReadOptions) consol
 }
 
 // ReportPages ends the cell's output with the new errors and warnings of the tabs that it touched.
-func (c *Cell) ReportPages() {
+func (c *Cell) ReportPages(s *Session) {
 	c.mu.Lock()
 	touched := slices.Clone(c.touched)
 	c.mu.Unlock()
-	if report := console.Report(touched); report != "" && !c.QuietPage {
+	if report := console.Report(touched, s.Secrets.Text); report != "" && !c.QuietPage {
 		c.Emit(protocol.Event{Kind: protocol.EventPage, Text: report})
 	}
 }

@@ -135,6 +135,7 @@ func (c *Call) routeHandler(pattern network.URLPattern, function *schema.Functio
 		// The route's own end does not cut this short: a function may turn it off and then answer.
 		ctx, cancel := context.WithTimeoutCause(context.Background(), handlerTimeout, errors.New("it gave no answer within "+handlerTimeout.String()))
 		defer cancel()
+		defer c.Session.turns.handling()()
 		value, err := function.Invoke(ctx, request.Shown(c.privacy(false)))
 		if err == nil && !value.IsNullish() {
 			reply, err = network.DecodeReply(value)

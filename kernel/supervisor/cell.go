@@ -92,7 +92,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	if c.Paced && result.Error == nil {
 		c.AwaitPages(ctx)
 	}
-	c.ReportPages()
+	c.ReportPages(s.session)
 	s.finish(c)
 
 	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000

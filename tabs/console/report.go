@@ -17,8 +17,8 @@ const (
 
 // Report returns, in at most 20 lines, the errors and warnings of these tabs that have been neither
 // reported nor read. Errors come first. Each line starts with words of ours, so that a page cannot
-// pass its text off as a notice.
-func Report(touched []*tabs.Tab) string {
+// pass its text off as a notice. Secrets are masked before a line is cut, which could split one.
+func Report(touched []*tabs.Tab, mask func(string) string) string {
 	var (
 		lines   []string
 		repeats map[string]int
@@ -30,9 +30,9 @@ func Report(touched []*tabs.Tab) string {
 			entries, dropped := Of(t).unreported(at)
 			total += len(entries) + dropped
 			for _, e := range entries {
-				line := fmt.Sprintf("[page %s] %s: %s", t.Name(), e.Level, oneLine(e.Text))
+				line := fmt.Sprintf("[page %s] %s: %s", t.Name(), e.Level, oneLine(mask(e.Text)))
 				if e.Location != "" {
-					line += " (" + oneLine(e.Location) + ")"
+					line += " (" + oneLine(mask(e.Location)) + ")"
 				}
 				if repeats == nil {
 					repeats, alike = map[string]int{}, map[string]int{}

@@ -191,6 +191,8 @@ func (d *RequestDetail) addBodies(ctx context.Context, t *tabs.Tab, r record, pr
 		d.BodyMissing = fmt.Sprintf("evicted: it is larger than the %d MiB that are kept of a body", tabs.MaxBody>>20)
 	case r.Pending && r.isStream():
 		body, d.BodyMissing, err = r.ask(ctx, t, network.CommandStreamResourceContent)
+	case r.Pending && r.Status != 0:
+		d.BodyMissing = "the body has not ended: the server is still sending it, or the page has not read it"
 	case r.Pending:
 		d.BodyMissing = "the request has not ended"
 	case r.Failure != "":

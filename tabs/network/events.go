@@ -205,8 +205,12 @@ func (l *Log) chainWith(e *extraInfo) *chain {
 
 func (l *Log) onRequest(s *cdp.Session, e *event) {
 	before := l.latest(e.RequestID)
-	if before != nil && e.RedirectResponse == nil && before.Pending && before.request.URL == e.Request.URL {
-		return // a second session's word on the same request
+	if before != nil && e.RedirectResponse == nil && before.request.URL == e.Request.URL {
+		if before.Pending {
+			return // a second session's word on the same request
+		}
+		before = nil
+		delete(l.chains, e.RequestID)
 	}
 	c := l.chain(e.RequestID)
 	e.Request.URL = shortURL(e.Request.URL)
