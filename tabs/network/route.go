@@ -60,9 +60,10 @@ func (r *rules) dropEnded() {
 }
 
 // Unroute ends the tab's routes that have this pattern, or all if it is nil, and returns how many.
-func Unroute(ctx context.Context, t *tabs.Tab, pattern *URLPattern) (count int, err error) {
+// They end at once, with no word from the page, which may be waiting for the route that asks.
+func Unroute(t *tabs.Tab, pattern *URLPattern) (count int) {
 	r := rulesOf(t)
-	err = r.change(ctx, t, func() {
+	r.update(t, func() {
 		r.dropEnded()
 		for _, route := range r.routes {
 			if pattern == nil || slices.ContainsFunc(route.Patterns, func(p URLPattern) bool { return p.String() == pattern.String() }) {
@@ -72,7 +73,7 @@ func Unroute(ctx context.Context, t *tabs.Tab, pattern *URLPattern) (count int, 
 		}
 		r.dropEnded()
 	})
-	return count, err
+	return count
 }
 
 type pausedRequest struct {
