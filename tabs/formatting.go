@@ -85,6 +85,9 @@ func breaks(text string, betweenWords bool) (positions []int) {
 // isSameAmount compares numbers by value, so that 1234.5 may become "$1,234.50" but not "12345".
 // isAmount is false if the texts are better compared as strings of digits, such as a date or a phone number.
 func isSameAmount(got, wanted, before string) (same, isAmount bool) {
+	if at := strings.LastIndexAny(wanted, ".,"); isCents(wanted) { // it is written with its own grouping, or a decimal comma
+		wanted = strings.NewReplacer(",", "", ".", "", " ", "").Replace(wanted[:at]) + "." + wanted[at+1:]
+	}
 	want, ok := amount(wanted)
 	if !ok {
 		return false, false

@@ -16,11 +16,12 @@ import (
 
 // inputState is a tab's mouse and keyboard. Whoever sends input holds mu.
 type inputState struct {
-	mu      sync.Mutex
-	at      point
-	placed  atomic.Bool // the page has seen the pointer arrive at `at`
-	buttons map[string]bool
-	keys    map[string]key // by code
+	mu        sync.Mutex
+	at        point
+	placed    atomic.Bool // the page has seen the pointer arrive at `at`
+	pressedAt point
+	buttons   map[string]bool
+	keys      map[string]key // by code
 
 	// While the left button is down, Chrome hands us a native drag instead of the system, and we
 	// carry it on with drag events.
@@ -81,7 +82,7 @@ func (t *Tab) sendButton(button string, down bool, clickCount int) *cdp.Pending 
 		if kind = "mousePressed"; s.buttons == nil {
 			s.buttons = map[string]bool{}
 		}
-		s.buttons[button] = true
+		s.buttons[button], s.pressedAt = true, s.at
 	} else if button == "left" && s.stopIntercepting != nil {
 		defer t.endDrag()
 		if s.drag.Load() != nil {
@@ -155,7 +156,10 @@ func (t *Tab) releaseAllBut(before heldInput) {
 			t.endDrag()
 			delete(s.buttons, button)
 		default:
-			t.sendButton(button, false, 0) // with no click count it makes no click
+			if s.at == s.pressedAt { // letting go here would make the click
+				s.at = point{-1, -1}
+			}
+			t.sendButton(button, false, 1)
 		}
 	}
 	for _, code := range slices.Sorted(maps.Keys(s.keys)) {
