@@ -1,13 +1,10 @@
 package observe
 
 import (
-	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
@@ -176,99 +173,4 @@ func appendText(parent *html.Node, text string, inPre bool) {
 			parent.AppendChild(element("br"))
 		}
 	}
-}
-
-// HTML writes a reading as markup: what is rendered, with frames and shadow roots in place, and no scripts or styles.
-func HTML(c *Capture) (string, error) {
-	root := &html.Node{Type: html.DocumentNode}
-	appendMarkup(root, c.Nodes, nil)
-	var text strings.Builder
-	err := html.Render(&text, root)
-	return text.String(), err
-}
-
-// appendMarkup builds the nodes as they are. visit, if set, sees each element and what was built for it.
-func appendMarkup(parent *html.Node, nodes Nodes, visit func(*Node, *html.Node)) {
-	for _, n := range nodes {
-		if n.Tag == "" {
-			appendText(parent, n.Text, true)
-			continue
-		}
-		tag := n.Tag
-		// The content of these would be written raw, where page text could become markup.
-		if slices.Contains([]string{"iframe", "frame", "xmp", "plaintext", "noembed", "noframes"}, tag) || n.Frame != nil {
-			tag = "div"
-		}
-		child := element(tag, attributes(n.Attrs, slices.Sorted(maps.Keys(n.Attrs))...)...)
-		if n.Value != nil && (tag == "textarea" || tag == "select") {
-			appendText(child, *n.Value, true)
-		}
-		if visit != nil {
-			visit(n, child)
-		}
-		parent.AppendChild(child)
-		if !isVoid(tag) {
-			appendMarkup(child, n.Children, visit)
-		}
-	}
-}
-
-func isVoid(tag string) bool {
-	return slices.Contains(strings.Fields("area base br col embed hr img input keygen link meta param source track wbr"), tag)
-}
-
-// KeepArticle cuts a reading down to its main content, under its first heading. A page with none is left whole.
-func KeepArticle(c *Capture) {
-	const mark = "data-tabrepl"
-	var all Nodes
-	page := element("html")
-	appendMarkup(page, c.Nodes, func(n *Node, built *html.Node) {
-		built.Attr = append(built.Attr, html.Attribute{Key: mark, Val: strconv.Itoa(len(all))})
-		all = append(all, n)
-	})
-	if page.FirstChild != nil {
-		page.FirstChild.Data, page.FirstChild.DataAtom = "body", atom.Body
-	}
-	root := &html.Node{Type: html.DocumentNode}
-	root.AppendChild(page)
-	address, _ := url.Parse(c.URL)
-	parser := readability.NewParser()
-	article, err := parser.ParseAndMutate(root, address)
-	if err != nil || article.Node == nil {
-		return
-	}
-	// Readability only chooses. The nodes stay ours, with what we know of their layout and values.
-	chosen := map[*Node]bool{}
-	for built := range article.Node.Descendants() {
-		if i := slices.IndexFunc(built.Attr, func(a html.Attribute) bool { return a.Key == mark }); i >= 0 {
-			index, _ := strconv.Atoi(built.Attr[i].Val)
-			chosen[all[index]] = true
-		}
-	}
-	if len(chosen) == 0 {
-		return
-	}
-	if i := slices.IndexFunc(all, func(n *Node) bool { return n.Level == 1 }); i >= 0 {
-		for n := range all[i : i+1].All() {
-			chosen[n] = true
-		}
-	}
-	c.Nodes = keepChosen(c.Nodes, chosen, false)
-}
-
-func keepChosen(nodes Nodes, chosen map[*Node]bool, inChosen bool) (kept Nodes) {
-	for _, n := range nodes {
-		switch {
-		case chosen[n]:
-			n.Children = keepChosen(n.Children, chosen, true)
-			kept = append(kept, n)
-		case inChosen && !n.Block:
-			kept = append(kept, n)
-		default:
-			if n.Children = keepChosen(n.Children, chosen, false); len(n.Children) > 0 {
-				kept = append(kept, n)
-			}
-		}
-	}
-	return kept
 }

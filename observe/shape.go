@@ -39,11 +39,27 @@ func (s Shape) Apply(c *Capture) {
 func prune(nodes Nodes) Nodes {
 	return slices.DeleteFunc(nodes, func(n *Node) bool {
 		n.Children = prune(n.Children)
+		if n.Role == "clickable" && onlyWraps(n) {
+			*n = Node{Children: n.Children}
+		}
 		if n.Kind == kindText || n.Kind == kindCell || hasContent(n) {
 			return false
 		}
 		return !n.Children.any(func(n *Node) bool { return hasContent(n) || n.ID != 0 })
 	})
+}
+
+// onlyWraps reports whether the node holds nothing but controls, which are what it listens for.
+func onlyWraps(n *Node) bool {
+	controls := 0
+	for _, child := range n.Children {
+		if child.Kind == kindControl {
+			controls++
+		} else if child.Kind != kindText || hasContent(child) {
+			return false
+		}
+	}
+	return controls > 0
 }
 
 // hasContent reports whether the node says something even with no children.

@@ -211,3 +211,9 @@ func (d *Document) origin(ctx context.Context) (observe.Frame, error) {
 	}
 	return origin, nil
 }
+
+// undo takes back something that a look did to the page, even if the look was interrupted. Later
+// calls queue behind it, so nobody waits for it.
+func (d *Document) undo(function string, args ...any) {
+	_, _ = d.send(function, true, args) // it fails only once the document is gone
+}

@@ -56,7 +56,7 @@ func (t *Tab) gather(ctx context.Context, root localID, request captureRequest, 
 	if err := root.doc.Call(ctx, "startScrolling", nil, root.id); err != nil {
 		return nil, err
 	}
-	defer func() { _ = root.doc.Call(ctx, "restoreScrollers", nil) }() // it fails only when the page or the cell is gone
+	defer root.doc.undo("restoreScrollers")
 	finished, err := g.run(ctx)
 	if errors.Is(err, ErrDocumentGone) {
 		err = fail(protocol.CodeFailed, "read the new page, or read without scroll", "the page navigated while it was being scrolled")

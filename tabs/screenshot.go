@@ -3,6 +3,7 @@ package tabs
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/draw"
@@ -79,6 +80,17 @@ type screen struct {
 func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) (shot Screenshot, data []byte, err error) {
 	if err := options.Check(); err != nil {
 		return shot, nil, err
+	}
+	if options.FullPage || options.Target != nil {
+		// Else such sections would be blank, or change size while Chrome looks beyond the viewport.
+		d, err := t.main.Document(ctx)
+		if err != nil {
+			return shot, nil, err
+		}
+		defer d.undo("renderAll", false)
+		if err := d.Call(ctx, "renderAll", nil, true); err != nil && !errors.Is(err, ErrDocumentGone) {
+			return shot, nil, err
+		}
 	}
 	s, wanted, err := t.areaToPicture(ctx, options)
 	if err != nil {

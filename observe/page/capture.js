@@ -1,21 +1,18 @@
 // The capture behind an observation: flowing text, with a node for each control, region and piece of structure.
 
-import { addressOf, liveAttributes } from './attributes.js';
-import { frameIds } from './census.js';
-import { hintOf } from './hints.js';
-import { elementOf, idOf, itemTextOf } from './identity.js';
-import { Items } from './items.js';
-import { describeFrame, extentOf, isDataTable, spansOf, veiledDialog } from './layout.js';
-import { affordanceOf } from './listeners.js';
-import { nameOf, reportedName } from './names.js';
-import { controlRoles, isEditingHost, roleOf, words } from './roles.js';
-import { shownValue, statesOf } from './states.js';
-import { imageOf, standIn, tidy } from './visible.js';
-import { touches, Walker } from './walker.js';
+import { frameIds } from './census.js'
+import { Describer, gaugeRoles, regionRoles } from './describe.js'
+import { elementOf } from './identity.js'
+import { extentOf, isDataTable, spansOf } from './layout.js'
+import { affordanceOf } from './listeners.js'
+import { nameOf } from './names.js'
+import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
+import { imageOf, standIn } from './visible.js'
+import { touches, Walker } from './walker.js'
 
 /** @typedef {import('./walker.js').Place} Place */
 /** @typedef {import('./walker.js').Rect} Rect */
-/** @typedef {Record<string, unknown>} Described the fields of observe.Node */
+/** @typedef {import('./describe.js').Described} Described */
 
 /**
  * @typedef {object} Options
@@ -27,72 +24,63 @@ import { touches, Walker } from './walker.js';
  * @property {boolean} [items] give each control the identifying text of its row
  */
 
-const maxOptions = 1000;
-const maxValue = 20_000;
 /** Boxes lower than this that lie side by side share a line. */
-const lineHeightLimit = 72;
+const lineHeightLimit = 72
 
-const regionRoles = words(`alert alertdialog application banner complementary contentinfo dialog feed form grid listbox
-  log main menu menubar navigation radiogroup region search status table tablist tabpanel toolbar tooltip tree treegrid`);
-const cellRoles = words('cell gridcell columnheader rowheader');
-const gaugeRoles = words('progressbar meter');
-const fieldRoles = words('textbox searchbox spinbutton slider combobox');
-const mediaTags = words('canvas video audio embed object');
-const plainInputs = words('text search checkbox radio button submit reset image range number');
+const mediaTags = words('canvas video audio embed object')
 
 /**
  * @param {Options} options
  */
 export function capture(options) {
-  return new Observer(options).result(options.root ? elementOf(options.root) : document.documentElement);
+  return new Observer(options).result(options.root ? elementOf(options.root) : document.documentElement)
 }
 
 class Observer extends Walker {
-  #items = new Items();
-  #veiled = veiledDialog();
   /** Text not yet in events, and the white space owed before any more. */
-  #text = '';
-  #gap = '';
+  #text = ''
+  #gap = ''
   /** @type {DOMRect | null} the box of the latest content */
-  #lastBox = null;
-  #cursor = 'auto';
-  #inControl = false;
-  #inTable = false;
+  #lastBox = null
+  #cursor = 'auto'
+  #inControl = false
+  #inTable = false
   /** @type {Element | null} */
-  #root = null;
+  #root = null
   /** @type {Map<Element | null, number>} the latest number in each ordered list */
-  #ordinals = new Map();
+  #ordinals = new Map()
 
   /** @param {Options} options */
   constructor(options) {
-    super(options.view ?? null);
-    this.options = options;
+    super(options.view ?? null)
+    this.options = options
+    this.nodes = new Describer(options, this.omitted)
   }
 
   /** @param {Element | null} root */
   result(root) {
-    this.#root = root;
-    this.#inTable = !!root?.parentElement?.closest('table,[role=table],[role$=grid]');
-    if (root) this.run(root);
-    this.#flush();
-    const scroller = document.scrollingElement;
-    return this.encode({ extent: scroller && extentOf(scroller) });
+    this.#root = root
+    this.#inTable = !!root?.parentElement?.closest('table,[role=table],[role$=grid]')
+    if (root) this.run(root)
+    this.#flush()
+    const scroller = document.scrollingElement
+    return this.encode({ extent: scroller && extentOf(scroller) })
   }
 
   /** @type {Walker['text']} */
   text(text, preserved, place) {
     if (preserved) {
-      this.#content(place);
-      this.#text += text.replaceAll('\t', '  ');
-      return;
+      this.#content(place)
+      this.#text += text.replaceAll('\t', '  ')
+      return
     }
-    const collapsed = text.replace(/\s+/g, ' ');
-    const trimmed = collapsed.trim();
-    if (collapsed[0] === ' ') this.#gap ||= ' ';
-    if (!trimmed) return;
-    this.#content(place);
-    this.#text += trimmed;
-    if (collapsed.endsWith(' ')) this.#gap = ' ';
+    const collapsed = text.replace(/\s+/g, ' ')
+    const trimmed = collapsed.trim()
+    if (collapsed[0] === ' ') this.#gap ||= ' '
+    if (!trimmed) return
+    this.#content(place)
+    this.#text += trimmed
+    if (collapsed.endsWith(' ')) this.#gap = ' '
   }
 
   /**
@@ -100,50 +88,50 @@ class Observer extends Walker {
    * @param {Place} place
    */
   #content({ box }) {
-    this.#text += this.#gap === '\n' && box && this.#lastBox && areBeside(this.#lastBox, box) ? '\t' : this.#gap;
-    this.#gap = '';
-    this.#lastBox = box;
+    this.#text += this.#gap === '\n' && box && this.#lastBox && areBeside(this.#lastBox, box) ? '\t' : this.#gap
+    this.#gap = ''
+    this.#lastBox = box
   }
 
   #flush() {
-    if (this.#text) this.events.push(this.#text);
-    this.#text = '';
+    if (this.#text) this.events.push(this.#text)
+    this.#text = ''
   }
 
   /** @param {Place} place */
   #separate({ inline, display }) {
-    if (inline) return;
-    if (display.startsWith('inline') || display === 'math') this.#gap ||= ' ';
-    else this.#gap = '\n';
+    if (inline) return
+    if (display.startsWith('inline') || display === 'math') this.#gap ||= ' '
+    else this.#gap = '\n'
   }
 
   /** @type {Walker['unseenInput']} */
   unseenInput(input, outer) {
-    const label = standIn(input);
-    if (!label || !touches(label.getBoundingClientRect(), outer.clip)) return;
-    this.#open(this.#control(input, roleOf(input), label), outer);
-    this.#close();
+    const label = standIn(input)
+    if (!label || outer.faded || !touches(label.getBoundingClientRect(), outer.clip)) return
+    this.#open(this.nodes.control(input, roleOf(input), label), outer)
+    this.#close()
   }
 
   /** @type {Walker['element']} */
   element(element, style, place) {
-    const tag = element.localName;
+    const tag = element.localName
     if (tag === 'br') {
-      this.#gap = '\n';
-      return;
+      this.#gap = '\n'
+      return
     }
-    const [cursor, inControl, inTable] = [this.#cursor, this.#inControl, this.#inTable];
-    this.#separate(place);
-    const node = this.#describe(element, style, place);
-    if (node) this.#open(node, place);
-    this.#inControl ||= node?.kind === 'control';
-    if (node?.value === undefined || holdsControls(element)) this.children(element, style, place);
-    if (node) this.#close();
-    if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place);
-    this.#separate(place);
-    this.#cursor = cursor;
-    this.#inControl = inControl;
-    this.#inTable = inTable;
+    const [cursor, inControl, inTable] = [this.#cursor, this.#inControl, this.#inTable]
+    this.#separate(place)
+    const node = this.#describe(element, style, place)
+    if (node) this.#open(node, place)
+    this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
+    if (node?.value === undefined || holdsControls(element)) this.children(element, style, place)
+    if (node) this.#close()
+    if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
+    this.#separate(place)
+    this.#cursor = cursor
+    this.#inControl = inControl
+    this.#inTable = inTable
   }
 
   /**
@@ -151,17 +139,17 @@ class Observer extends Walker {
    * @param {Place} place
    */
   #open(node, place) {
-    if (node.kind === 'control' || node.kind === 'image') this.#content(place);
-    this.#flush();
-    this.events.push(node);
+    if (node.kind === 'control' || node.kind === 'image') this.#content(place)
+    this.#flush()
+    this.events.push(node)
   }
 
   #close() {
-    const node = /** @type {Described} */ (this.events.at(-1));
+    const node = /** @type {Described} */ (this.events.at(-1))
     // Most controls hold nothing but their name.
-    if (node.name === this.#text) this.#text = '';
-    this.#flush();
-    this.events.push(0);
+    if (node.name === this.#text) this.#text = ''
+    this.#flush()
+    this.events.push(0)
   }
 
   /**
@@ -171,29 +159,29 @@ class Observer extends Walker {
    * @returns {Described | null} null for an element that only holds text
    */
   #describe(element, style, place) {
-    if (!place.visible) return null;
-    const role = this.#roleHere(element);
+    if (!place.visible) return null
+    const role = this.#roleHere(element)
     // What is transparent still takes clicks: row actions that show on hover, native inputs under a drawn face.
-    const operable = place.inView && !(place.faded && style.pointerEvents === 'none');
+    const operable = place.inView && !(place.faded && style.pointerEvents === 'none')
     if (controlRoles.has(role) && (role !== 'listbox' || element.localName === 'select')) {
-      return operable && hasExtent(element, place) ? this.#control(element, role) : null;
+      return operable && hasExtent(element, place) ? this.nodes.control(element, role) : null
     }
-    if (place.faded) return null;
-    const affordance = operable ? this.#affordance(element, style) : '';
-    if (role === 'iframe' || frameIds.has(element)) return place.inView ? this.#frame(element, place) : null;
-    const node = this.#structure(element, role, style, place);
-    if (node?.kind === 'region') return node;
+    if (place.faded) return null
+    const affordance = operable ? this.#affordance(element, style) : ''
+    if (role === 'iframe' || frameIds.has(element)) return place.inView ? this.nodes.frame(element, place) : null
+    const node = this.#structure(element, role, style, place)
+    if (node?.kind === 'region') return node
     if (affordance && hasExtent(element, place)) {
-      if (node && node.kind !== 'image') return { ...node, ...this.#identify(element, role), affordance };
-      const control = this.#control(element, role);
-      return role ? { ...control, affordance } : { ...control, role: affordance };
+      if (node && node.kind !== 'image') return { ...node, ...this.nodes.identify(element, role), affordance }
+      const control = this.nodes.control(element, role)
+      return role === 'img' ? { ...control, affordance } : { ...control, role: affordance }
     }
-    if (node) return node;
+    if (node) return node
     if (place.inView && (gaugeRoles.has(role) || mediaTags.has(element.localName))) {
-      return { ...this.#control(element, role), role: role || element.localName };
+      return { ...this.nodes.control(element, role), role: role || element.localName }
     }
-    const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true';
-    return noteworthy ? this.#region(element, role, place) : null;
+    const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true'
+    return noteworthy ? this.nodes.region(element, role, place) : null
   }
 
   /**
@@ -201,10 +189,10 @@ class Observer extends Walker {
    * @param {Element} element
    */
   #roleHere(element) {
-    const role = roleOf(element);
-    if (element instanceof HTMLTableElement) this.#inTable = role !== '' && isDataTable(element);
-    else if (role === 'table' || role === 'grid' || role === 'treegrid') this.#inTable = true;
-    return this.#inTable || !(role === 'table' || role === 'row' || cellRoles.has(role)) ? role : '';
+    const role = roleOf(element)
+    if (element instanceof HTMLTableElement) this.#inTable = role !== '' && isDataTable(element)
+    else if (tableRoles.has(role)) this.#inTable = true
+    return this.#inTable || !(role === 'table' || role === 'row' || cellRoles.has(role)) ? role : ''
   }
 
   /**
@@ -212,10 +200,13 @@ class Observer extends Walker {
    * @param {CSSStyleDeclaration} style
    */
   #affordance(element, style) {
-    const inherited = this.#cursor;
+    const inherited = this.#cursor
     // Inside a control the cursor is the control's.
-    if (!this.#inControl) this.#cursor = style.cursor;
-    return affordanceOf(element, this.#cursor === inherited ? '' : this.#cursor);
+    if (this.#inControl) return affordanceOf(element, '')
+    this.#cursor = style.cursor
+    // An inherited pointer makes a control only of what also takes the focus: the days of a calendar, say.
+    const own = this.#cursor !== inherited || (inherited === 'pointer' && element.hasAttribute('tabindex'))
+    return affordanceOf(element, own ? this.#cursor : '')
   }
 
   /**
@@ -226,25 +217,26 @@ class Observer extends Walker {
    * @returns {Described | null}
    */
   #structure(element, role, style, place) {
-    if (element === this.#veiled && !role.endsWith('dialog')) return { ...this.#region(element, role, place), role: 'dialog' };
-    if (regionRoles.has(role) || (place.scrolls && !cellRoles.has(role))) return this.#region(element, role, place);
-    if (cellRoles.has(role)) return { kind: 'cell', role, ...spansOf(element), ...this.#ifStateful(element, role) };
+    if (element === this.nodes.veiled && !role.endsWith('dialog'))
+      return { ...this.nodes.region(element, role, place), role: 'dialog' }
+    if (regionRoles.has(role) || (place.scrolls && !cellRoles.has(role))) return this.nodes.region(element, role, place)
+    if (cellRoles.has(role)) return { kind: 'cell', role, ...spansOf(element), ...this.#ifStateful(element, role) }
     switch (role) {
       case 'row':
-        return { kind: 'row', role, ...this.#ifStateful(element, role) };
+        return { kind: 'row', role, ...this.#ifStateful(element, role) }
       case 'heading':
-        return { kind: 'heading', role, level: headingLevel(element) };
+        return { kind: 'heading', role, level: headingLevel(element) }
       case 'listitem':
-        if (place.display !== 'list-item' || style.listStyleType === 'none') return null;
-        return { kind: 'item', role, level: this.#ordinal(element) };
+        if (place.display !== 'list-item' || style.listStyleType === 'none') return null
+        return { kind: 'item', role, level: this.#ordinal(element) }
       case 'group':
-        return nameOf(element, role) && element.localName !== 'details' ? this.#region(element, role, place) : null;
+        return nameOf(element, role) && element.localName !== 'details' ? this.nodes.region(element, role, place) : null
       case 'img': {
-        const name = place.inView && !this.#inControl && nameOf(element, role);
-        return name ? { kind: 'image', role, name } : null;
+        const name = place.inView && !this.#inControl && nameOf(element, role)
+        return name ? { kind: 'image', role, name } : null
       }
     }
-    return null;
+    return null
   }
 
   /**
@@ -252,17 +244,17 @@ class Observer extends Walker {
    * @returns {number | undefined} its number, in an ordered list
    */
   #ordinal(item) {
-    const list = item.parentElement;
-    if (!(list instanceof HTMLOListElement)) return undefined;
-    const step = list.reversed ? -1 : 1;
-    let previous = this.#ordinals.get(list);
+    const list = item.parentElement
+    if (!(list instanceof HTMLOListElement)) return undefined
+    const step = list.reversed ? -1 : 1
+    let previous = this.#ordinals.get(list)
     if (previous === undefined) {
-      const first = list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start;
-      previous = first + (Array.prototype.indexOf.call(list.children, item) - 1) * step;
+      const first = list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start
+      previous = first + (Array.prototype.indexOf.call(list.children, item) - 1) * step
     }
-    const ordinal = /** @type {HTMLLIElement} */ (item).value || previous + step;
-    this.#ordinals.set(list, ordinal);
-    return ordinal;
+    const ordinal = /** @type {HTMLLIElement} */ (item).value || previous + step
+    this.#ordinals.set(list, ordinal)
+    return ordinal
   }
 
   /**
@@ -271,83 +263,8 @@ class Observer extends Walker {
    * @param {string} role
    */
   #ifStateful(element, role) {
-    const stateful = element.matches('[aria-selected],[aria-expanded],[aria-sort],[role=gridcell][tabindex]');
-    return stateful ? this.#identify(element, role) : null;
-  }
-
-  /**
-   * @param {Element} element
-   * @param {string} role
-   * @param {Element} [face] what is seen of it
-   * @returns {Described}
-   */
-  #identify(element, role, face = element) {
-    const name = reportedName(element, role);
-    /** @type {Described} */
-    const node = { role, name, id: idOf(element, name, this.#items) };
-    const states = statesOf(element, role);
-    for (const _ in states) node.states = states;
-    if (this.options.boxes) {
-      const { x, y, width, height } = face.getBoundingClientRect();
-      node.box = { x, y, width, height };
-    }
-    if (this.options.items) node.item = itemTextOf(/** @type {number} */ (node.id));
-    if (this.options.attributes) Object.assign(node, { tag: element.localName, attrs: liveAttributes(element) });
-    return node;
-  }
-
-  /**
-   * @param {Element} element
-   * @param {string} role
-   * @param {Element} [face]
-   */
-  #control(element, role, face) {
-    const node = this.#identify(element, role, face);
-    node.kind = 'control';
-    if (!node.name) node.hint = hintOf(element);
-    if (role === 'link') {
-      if (this.options.urls && element.hasAttribute('href')) node.url = addressOf(element, 'href');
-      return node;
-    }
-    if (fieldRoles.has(role) || gaugeRoles.has(role) || role === 'listbox' || element.localName === 'input') {
-      const value = shownValue(element, role);
-      node.value = value && value.length > maxValue ? `${value.slice(0, maxValue)}…` : value;
-      if (node.value !== value) this.omitted.add(`a field's value is cut after ${maxValue} characters; read it by its ref`);
-      const placeholder = tidy(element.getAttribute('placeholder') ?? '');
-      if (!value && placeholder && placeholder !== node.name) node.placeholder = placeholder;
-    }
-    if (element instanceof HTMLInputElement && !plainInputs.has(element.type)) node.type = element.type;
-    if (element instanceof HTMLSelectElement) {
-      const options = [...element.options].filter((option) => !option.hidden);
-      node.options = options.slice(0, maxOptions).map((o) => ({ label: tidy(o.label), disabled: o.matches(':disabled') }));
-      node.optionCount = options.length;
-    }
-    return node;
-  }
-
-  /**
-   * @param {Element} element
-   * @param {string} role
-   * @param {Place} place
-   * @returns {Described}
-   */
-  #region(element, role, place) {
-    const node = this.#identify(element, role);
-    if (!regionRoles.has(role)) node.name = role === 'group' || role === '' ? nameOf(element, role) : '';
-    const modal = element === this.#veiled || (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]'));
-    const extent = place.scrolls ? extentOf(element) : undefined;
-    return { ...node, kind: 'region', role: role || (extent ? 'pane' : 'group'), modal: modal || undefined, extent };
-  }
-
-  /**
-   * @param {Element} element
-   * @param {Place} place
-   */
-  #frame(element, place) {
-    const { width, height } = element.getBoundingClientRect();
-    if (width <= 1 || height <= 1) return null;
-    const frame = describeFrame(element, this.view && place.clip);
-    return { ...this.#identify(element, 'iframe'), kind: 'region', frame };
+    const stateful = element.matches('[aria-selected],[aria-expanded],[aria-sort],[role=gridcell][tabindex]')
+    return stateful ? this.nodes.identify(element, role) : null
   }
 
   /**
@@ -356,10 +273,10 @@ class Observer extends Walker {
    */
   #areas(image, place) {
     for (const area of /** @type {Document} */ (image.getRootNode()).querySelectorAll('area')) {
-      if (!area.hasAttribute('href') || imageOf(area) !== image) continue;
-      this.#gap ||= ' ';
-      this.#open(this.#control(area, 'link', image), place);
-      this.#close();
+      if (!area.hasAttribute('href') || imageOf(area) !== image) continue
+      this.#gap ||= ' '
+      this.#open(this.nodes.control(area, 'link', image), place)
+      this.#close()
     }
   }
 }
@@ -369,9 +286,9 @@ class Observer extends Walker {
  * @param {DOMRect} b
  */
 function areBeside(a, b) {
-  if (a.height > lineHeightLimit || b.height > lineHeightLimit) return false;
-  const shared = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-  return shared > Math.min(a.height, b.height) / 2 && (b.left >= a.right - 2 || b.right <= a.left + 2);
+  if (a.height > lineHeightLimit || b.height > lineHeightLimit) return false
+  const shared = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top)
+  return shared > Math.min(a.height, b.height) / 2 && (b.left >= a.right - 2 || b.right <= a.left + 2)
 }
 
 /**
@@ -380,9 +297,9 @@ function areBeside(a, b) {
  * @param {Place} place
  */
 function hasExtent(element, place) {
-  if (element.firstElementChild || (place.inline && element.textContent?.trim())) return true;
-  const { width, height } = element.getBoundingClientRect();
-  return (width > 0 && height > 0) || (place.display === 'contents' && element.hasChildNodes());
+  if (element.firstElementChild || (place.inline && element.textContent?.trim())) return true
+  const { width, height } = element.getBoundingClientRect()
+  return (width > 0 && height > 0) || (place.display === 'contents' && element.hasChildNodes())
 }
 
 /**
@@ -390,11 +307,5 @@ function hasExtent(element, place) {
  * @param {Element} field
  */
 function holdsControls(field) {
-  return !isEditingHost(field) && !!field.querySelector('input,button,a[href],[role]');
-}
-
-/** @param {Element} heading */
-export function headingLevel(heading) {
-  const level = Number(heading.getAttribute('aria-level') ?? heading.localName[1]);
-  return Number.isInteger(level) && level >= 1 ? Math.min(level, 6) : 2;
+  return !isEditingHost(field) && !!field.querySelector('input,button,a[href],[role]')
 }

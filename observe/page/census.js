@@ -1,29 +1,29 @@
 // What must be known of the whole document before part of it is walked.
 
-import { parentOf, shadowOf } from './tree.js';
+import { isClobbered, parentOf, shadowOf } from './tree.js'
 
 /** Past this many elements we stop looking for shadow roots, listeners and fixed elements. */
-const maxElements = 200_000;
+const maxElements = 200_000
 
 /**
  * Counts the nodes that we can reach. The debugger counts those in closed shadow roots too, so a difference tells Go
  * that there are roots to adopt.
  */
 export function countNodes() {
-  const shown = NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION;
-  let count = 0;
-  const roots = eachElement(() => count++);
+  const shown = NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION
+  let count = 0
+  const roots = eachElement(() => count++)
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, shown);
-    while (walker.nextNode()) count++;
+    const walker = document.createTreeWalker(root, shown)
+    while (walker.nextNode()) count++
   }
-  return count;
+  return count
 }
 
-export const ownDocument = () => document;
+export const ownDocument = () => document
 
 export function isHuge() {
-  return document.getElementsByTagName('*').length > maxElements;
+  return document.getElementsByTagName('*').length > maxElements
 }
 
 /**
@@ -32,18 +32,18 @@ export function isHuge() {
  */
 function eachElement(visit) {
   /** @type {(Element | ShadowRoot)[]} */
-  const roots = document.documentElement ? [document.documentElement] : [];
-  let left = maxElements;
+  const roots = document.documentElement ? [document.documentElement] : []
+  let left = maxElements
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    let element = /** @type {Element | null} */ (root instanceof Element ? root : walker.nextNode());
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT)
+    let element = /** @type {Element | null} */ (root instanceof Element ? root : walker.nextNode())
     for (; element && left-- > 0; element = /** @type {Element | null} */ (walker.nextNode())) {
-      visit(element);
-      const shadow = shadowOf(element);
-      if (shadow) roots.push(shadow);
+      visit(element)
+      const shadow = shadowOf(element)
+      if (shadow) roots.push(shadow)
     }
   }
-  return roots;
+  return roots
 }
 
 /**
@@ -52,20 +52,21 @@ function eachElement(visit) {
  */
 export function pathsToFixed() {
   /** @type {Set<Element>} */
-  const paths = new Set();
+  const paths = new Set()
   eachElement((element) => {
+    if (isClobbered(element)) return
     // Only what is fixed or not rendered has no offsetParent, which is cheaper to ask for than a style.
-    if (/** @type {HTMLElement} */ (element).offsetParent !== null || !element.checkVisibility()) return;
-    if (getComputedStyle(element).position !== 'fixed') return;
+    if (/** @type {HTMLElement} */ (element).offsetParent !== null || !element.checkVisibility()) return
+    if (getComputedStyle(element).position !== 'fixed') return
     for (let above = /** @type {Element | null} */ (element); above && !paths.has(above); above = parentOf(above)) {
-      paths.add(above);
+      paths.add(above)
     }
-  });
-  return paths;
+  })
+  return paths
 }
 
 /** @type {WeakMap<Element, string>} */
-export const frameIds = new WeakMap();
+export const frameIds = new WeakMap()
 
 /**
  * Tells us which frame an <iframe> holds, so that Go can put the frame's capture in its place.
@@ -73,5 +74,5 @@ export const frameIds = new WeakMap();
  * @param {string} frameId
  */
 export function markFrame(owner, frameId) {
-  frameIds.set(owner, frameId);
+  frameIds.set(owner, frameId)
 }

@@ -1,9 +1,9 @@
 // The registry of the elements that we have reported. Ids are local to this document; Go maps them to refs.
 
-import { Items, isShown } from './items.js';
-import { reportedName } from './names.js';
-import { roleOf } from './roles.js';
-import { contains } from './tree.js';
+import { Items, isShown } from './items.js'
+import { reportedName } from './names.js'
+import { roleOf } from './roles.js'
+import { contains } from './tree.js'
 
 /**
  * @typedef {object} Report what we said of an element under one id
@@ -15,9 +15,9 @@ import { contains } from './tree.js';
  */
 
 /** @type {Report[]} ids count from 1 */
-const reports = [];
+const reports = []
 /** @type {WeakMap<Element, number>} */
-const latestIds = new WeakMap();
+const latestIds = new WeakMap()
 
 /**
  * Records that the element is being reported, and gives its id: the same as before, unless its name or item has changed.
@@ -27,10 +27,10 @@ const latestIds = new WeakMap();
  * @returns {number}
  */
 export function idOf(element, name = reportedName(element), items = new Items()) {
-  const latest = latestIds.get(element);
-  if (latest && holds(reports[latest - 1], element, name, items)) return latest;
-  const item = items.around(element);
-  const key = item?.key ?? [];
+  const latest = latestIds.get(element)
+  if (latest && holds(reports[latest - 1], element, name, items)) return latest
+  const item = items.around(element)
+  const key = item?.key ?? []
   reports.push({
     element: new WeakRef(element),
     name,
@@ -40,9 +40,9 @@ export function idOf(element, name = reportedName(element), items = new Items())
       .filter(isShown)
       .map((piece) => piece.text)
       .join(' '),
-  });
-  latestIds.set(element, reports.length);
-  return reports.length;
+  })
+  latestIds.set(element, reports.length)
+  return reports.length
 }
 
 /**
@@ -52,15 +52,15 @@ export function idOf(element, name = reportedName(element), items = new Items())
  * @param {Items} items
  */
 function holds(report, element, name, items) {
-  if (report.name !== name && !isNamedByLiveText(element)) return false;
-  if (!report.item) return true;
-  const reported = report.item.deref();
-  const item = reported && contains(reported, element) ? reported : items.around(element)?.element;
-  if (!item) return false;
-  const pieces = items.piecesOf(item, report.key.length);
+  if (report.name !== name && !isNamedByLiveText(element)) return false
+  if (!report.item) return true
+  const reported = report.item.deref()
+  const item = reported && contains(reported, element) ? reported : items.around(element)?.element
+  if (!item) return false
+  const pieces = items.piecesOf(item, report.key.length)
   // The element's own text is its name, which was compared above.
-  const isOwn = (/** @type {number} */ i) => item !== element && pieces[i] && contains(element, pieces[i].node);
-  return report.key.every((text, i) => pieces[i]?.text === text || isOwn(i));
+  const isOwn = (/** @type {number} */ i) => item !== element && pieces[i] && contains(element, pieces[i].node)
+  return report.key.every((text, i) => pieces[i]?.text === text || isOwn(i))
 }
 
 /**
@@ -68,9 +68,9 @@ function holds(report, element, name, items) {
  * @param {Element} element
  */
 function isNamedByLiveText(element) {
-  const role = roleOf(element);
-  if (role === 'row' || role === 'listitem') return new Items().piecesOf(element, 1).length > 0;
-  return role === '' && /auto|scroll/.test(getComputedStyle(element).overflow);
+  const role = roleOf(element)
+  if (role === 'row' || role === 'listitem') return new Items().piecesOf(element, 1).length > 0
+  return role === '' && /auto|scroll/.test(getComputedStyle(element).overflow)
 }
 
 /**
@@ -78,8 +78,8 @@ function isNamedByLiveText(element) {
  * @returns {Element | null} null once it has left the document: the ref is stale
  */
 export function elementOf(id) {
-  const element = reports[id - 1]?.element.deref();
-  return element?.isConnected && element.ownerDocument === document ? element : null;
+  const element = reports[id - 1]?.element.deref()
+  return element?.isConnected && element.ownerDocument === document ? element : null
 }
 
 /**
@@ -88,18 +88,18 @@ export function elementOf(id) {
  *   descriptions, such as `"Delete" in "Ann"`, and its new id
  */
 export function changeOf(id) {
-  const element = elementOf(id);
-  if (!element) return null;
-  const name = reportedName(element);
-  const items = new Items();
-  if (holds(reports[id - 1], element, name, items)) return null;
-  const newId = idOf(element, name, items);
-  return { was: describe(reports[id - 1]), now: describe(reports[newId - 1]), id: newId };
+  const element = elementOf(id)
+  if (!element) return null
+  const name = reportedName(element)
+  const items = new Items()
+  if (holds(reports[id - 1], element, name, items)) return null
+  const newId = idOf(element, name, items)
+  return { was: describe(reports[id - 1]), now: describe(reports[newId - 1]), id: newId }
 }
 
 /** @param {Report} report */
 function describe({ name, itemText }) {
-  return JSON.stringify(name) + (itemText ? ` in ${JSON.stringify(itemText)}` : '');
+  return JSON.stringify(name) + (itemText ? ` in ${JSON.stringify(itemText)}` : '')
 }
 
 /**
@@ -108,8 +108,8 @@ function describe({ name, itemText }) {
  * @param {number} id
  */
 export function keepId(id) {
-  const element = elementOf(id);
-  if (element) reports[id - 1].name = reportedName(element);
+  const element = elementOf(id)
+  if (element) reports[id - 1].name = reportedName(element)
 }
 
 /**
@@ -117,5 +117,5 @@ export function keepId(id) {
  * @returns {string} the identifying text of its row, list item or card, as it was reported
  */
 export function itemTextOf(id) {
-  return reports[id - 1].itemText;
+  return reports[id - 1].itemText
 }

@@ -1,18 +1,18 @@
 // Rows, list items and cards, and the text that tells one from its neighbours.
 
-import { words } from './roles.js';
-import { childrenOf, contains, parentOf } from './tree.js';
-import { opaqueTags, tidy } from './visible.js';
+import { words } from './roles.js'
+import { childrenOf, contains, parentOf } from './tree.js'
+import { opaqueTags, tidy } from './visible.js'
 
-const maxPieces = 8;
-const maxVisits = 300;
-const maxPieceLength = 200;
-const neighboursCompared = 10;
+const maxPieces = 8
+const maxVisits = 300
+const maxPieceLength = 200
+const neighboursCompared = 10
 
-const itemTags = words('tr li article');
-const itemRoles = words('row listitem article treeitem');
-const cardTags = words('div section form fieldset');
-const letter = /\p{L}/u;
+const itemTags = words('tr li article')
+const itemRoles = words('row listitem article treeitem')
+const cardTags = words('div section form fieldset')
+const letter = /\p{L}/u
 
 /**
  * @typedef {{node: Text, text: string}} Piece one text node of an item
@@ -22,20 +22,20 @@ const letter = /\p{L}/u;
 /** Finds items. It caches, so use one only while the page cannot change: within one synchronous pass. */
 export class Items {
   /** @type {Map<Element, {pieces: Piece[], wanted: number}>} */
-  #pieces = new Map();
+  #pieces = new Map()
   /** @type {Map<Element, Item | null>} */
-  #nearest = new Map();
+  #nearest = new Map()
 
   /**
    * @param {Element} element
    * @returns {Item | null} the nearest item around the element that says more than the element does itself
    */
   around(element) {
-    let item = this.#from(isDeclaredItem(element) ? element : parentOf(element));
+    let item = this.#from(isDeclaredItem(element) ? element : parentOf(element))
     while (item && item.element !== element && item.key.every((piece) => contains(element, piece.node))) {
-      item = this.#from(parentOf(item.element));
+      item = this.#from(parentOf(item.element))
     }
-    return item;
+    return item
   }
 
   /**
@@ -44,38 +44,38 @@ export class Items {
    * @returns {Piece[]} its first texts, leaving out buttons and fields, whose text says nothing of which item it is
    */
   piecesOf(item, wanted = maxPieces) {
-    const known = this.#pieces.get(item);
-    if (known && known.wanted >= wanted) return known.pieces;
-    const pieces = [];
-    const pending = childrenOf(item, maxVisits).reverse();
+    const known = this.#pieces.get(item)
+    if (known && known.wanted >= wanted) return known.pieces
+    const pieces = []
+    const pending = childrenOf(item, maxVisits).reverse()
     for (let visits = 0; pending.length && pieces.length < wanted && visits < maxVisits; visits++) {
-      const node = pending.pop();
+      const node = pending.pop()
       if (node instanceof Text) {
-        const text = tidy(node.data.slice(0, maxPieceLength));
-        if (text) pieces.push({ node, text });
+        const text = tidy(node.data.slice(0, maxPieceLength))
+        if (text) pieces.push({ node, text })
       } else if (node instanceof Element && !isMute(node)) {
-        const children = childrenOf(node, maxVisits);
-        for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
+        const children = childrenOf(node, maxVisits)
+        for (let i = children.length - 1; i >= 0; i--) pending.push(children[i])
       }
     }
-    this.#pieces.set(item, { pieces, wanted });
-    return pieces;
+    this.#pieces.set(item, { pieces, wanted })
+    return pieces
   }
 
   /** @param {Element | null} start */
   #from(start) {
-    const passed = [];
+    const passed = []
     /** @type {Item | null | undefined} */
-    let item;
+    let item
     for (let element = start; element && item === undefined; element = parentOf(element)) {
-      item = this.#nearest.get(element);
-      if (item !== undefined) break;
-      passed.push(element);
-      const key = this.#keyOf(element);
-      if (key.length) item = { element, key };
+      item = this.#nearest.get(element)
+      if (item !== undefined) break
+      passed.push(element)
+      const key = this.#keyOf(element)
+      if (key.length) item = { element, key }
     }
-    for (const element of passed) this.#nearest.set(element, item ?? null);
-    return item ?? null;
+    for (const element of passed) this.#nearest.set(element, item ?? null)
+    return item ?? null
   }
 
   /**
@@ -85,30 +85,30 @@ export class Items {
    * @returns {Piece[]} empty if it is not an item
    */
   #keyOf(element) {
-    const declared = isDeclaredItem(element);
-    if (!declared && !isCard(element)) return [];
-    const pieces = this.piecesOf(element);
-    const worded = pieces.findIndex((piece) => letter.test(piece.text) && isShown(piece));
-    if (worded < 0 && !declared) return [];
-    const least = Math.min(Math.max(worded, 0) + 1, pieces.length);
-    let length = least;
+    const declared = isDeclaredItem(element)
+    if (!declared && !isCard(element)) return []
+    const pieces = this.piecesOf(element)
+    const worded = pieces.findIndex((piece) => letter.test(piece.text) && isShown(piece))
+    if (worded < 0 && !declared) return []
+    const least = Math.min(Math.max(worded, 0) + 1, pieces.length)
+    let length = least
     for (const neighbour of neighboursOf(element)) {
-      const other = this.piecesOf(neighbour);
-      length = Math.max(length, pieces.findIndex((piece, i) => piece.text !== other[i]?.text) + 1);
+      const other = this.piecesOf(neighbour)
+      length = Math.max(length, pieces.findIndex((piece, i) => piece.text !== other[i]?.text) + 1)
     }
-    return pieces.slice(0, length);
+    return pieces.slice(0, length)
   }
 }
 
 /** @param {Piece} piece */
 export function isShown(piece) {
-  const parent = piece.node.parentElement;
-  return !parent || parent.checkVisibility({ visibilityProperty: true }) || parent.localName === 'slot';
+  const parent = piece.node.parentElement
+  return !parent || parent.checkVisibility({ visibilityProperty: true }) || parent.localName === 'slot'
 }
 
 /** @param {Element} element */
 export function isDeclaredItem(element) {
-  return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '');
+  return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '')
 }
 
 /**
@@ -116,9 +116,9 @@ export function isDeclaredItem(element) {
  * @param {Element} element
  */
 function isCard(element) {
-  if (!cardTags.has(element.localName) && !element.localName.includes('-')) return false;
-  if (element.classList.contains('card')) return true;
-  return isTwin(element, element.nextElementSibling) || isTwin(element, element.previousElementSibling);
+  if (!cardTags.has(element.localName) && !element.localName.includes('-')) return false
+  if (element.classList.contains('card')) return true
+  return isTwin(element, element.nextElementSibling) || isTwin(element, element.previousElementSibling)
 }
 
 /**
@@ -131,28 +131,28 @@ function isTwin(element, other) {
     other.classList[0] === element.classList[0] &&
     other.firstElementChild?.localName === element.firstElementChild?.localName &&
     other.lastElementChild?.localName === element.lastElementChild?.localName
-  );
+  )
 }
 
 /** @param {Element} element */
 function isMute(element) {
-  const tag = element.localName;
-  if (tag === 'button' || opaqueTags.has(tag)) return true;
-  return element.getAttribute('role') === 'button' || element.hasAttribute('contenteditable');
+  const tag = element.localName
+  if (tag === 'button' || opaqueTags.has(tag)) return true
+  return element.getAttribute('role') === 'button' || element.hasAttribute('contenteditable')
 }
 
 /** @param {Element} element */
 function neighboursOf(element) {
-  const neighbours = [];
-  let before = element.previousElementSibling;
-  let after = element.nextElementSibling;
+  const neighbours = []
+  let before = element.previousElementSibling
+  let after = element.nextElementSibling
   for (let i = 0; i < neighboursCompared && (before || after); i++) {
-    if (before?.localName === element.localName) neighbours.push(before);
-    if (after?.localName === element.localName) neighbours.push(after);
-    before = before?.previousElementSibling ?? null;
-    after = after?.nextElementSibling ?? null;
+    if (before?.localName === element.localName) neighbours.push(before)
+    if (after?.localName === element.localName) neighbours.push(after)
+    before = before?.previousElementSibling ?? null
+    after = after?.nextElementSibling ?? null
   }
-  return neighbours;
+  return neighbours
 }
 
 /**
@@ -161,6 +161,6 @@ function neighboursOf(element) {
  *   texts that identify that item
  */
 export function itemOf(element) {
-  const item = new Items().around(element);
-  return item && { element: item.element, texts: item.key.filter(isShown).map((piece) => piece.text) };
+  const item = new Items().around(element)
+  return item && { element: item.element, texts: item.key.filter(isShown).map((piece) => piece.text) }
 }

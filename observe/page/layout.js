@@ -1,9 +1,9 @@
 // Facts of layout that an observation reports: modals, how far things scroll, which tables hold data.
 
-import { frameIds } from './census.js';
-import { elementOf } from './identity.js';
-import { closest } from './tree.js';
-import { isVisible, standIn, textOf } from './visible.js';
+import { frameIds, isHuge } from './census.js'
+import { elementOf } from './identity.js'
+import { closest, walk } from './tree.js'
+import { isVisible, standIn, textOf } from './visible.js'
 
 /**
  * @typedef {object} Extent how much lies beyond the visible part
@@ -19,24 +19,29 @@ import { isVisible, standIn, textOf } from './visible.js';
  * @returns {Extent}
  */
 export function extentOf(scroller) {
-  const { clientWidth, clientHeight, scrollLeft, scrollTop } = scroller;
-  const [across, down] = [scroller.scrollWidth - clientWidth, scroller.scrollHeight - clientHeight];
+  const { clientWidth, clientHeight, scrollLeft, scrollTop } = scroller
+  const [across, down] = [scroller.scrollWidth - clientWidth, scroller.scrollHeight - clientHeight]
   // Offsets are negative in right-to-left and bottom-up scrollers.
-  const style = getComputedStyle(scroller === document.scrollingElement ? (document.body ?? scroller) : scroller);
-  const left = style.direction === 'rtl' ? across + scrollLeft : scrollLeft;
-  const above = style.flexDirection === 'column-reverse' && scrollTop <= 0 ? down + scrollTop : scrollTop;
+  const style = getComputedStyle(scroller === document.scrollingElement ? (document.body ?? scroller) : scroller)
+  const left = style.direction === 'rtl' ? across + scrollLeft : scrollLeft
+  const above = style.flexDirection === 'column-reverse' && scrollTop <= 0 ? down + scrollTop : scrollTop
   const screens = (/** @type {number} */ pixels, /** @type {number} */ size) =>
-    pixels < 5 || !size ? 0 : Math.max(0.1, Math.round((pixels / size) * 10) / 10);
+    pixels < 5 || !size ? 0 : Math.max(0.1, Math.round((pixels / size) * 10) / 10)
   const extent = {
     unit: 'screens',
     above: screens(above, clientHeight),
     below: screens(down - above, clientHeight),
     left: screens(left, clientWidth),
     right: screens(across - left, clientWidth),
-  };
-  const rowHeight = scroller === document.scrollingElement ? 0 : rowHeightIn(scroller);
-  if (!rowHeight) return extent;
-  return { ...extent, unit: 'rows', above: Math.round(above / rowHeight), below: Math.round((down - above) / rowHeight) };
+  }
+  const rowHeight = scroller === document.scrollingElement ? 0 : rowHeightIn(scroller)
+  if (!rowHeight) return extent
+  return {
+    ...extent,
+    unit: 'rows',
+    above: Math.round(above / rowHeight),
+    below: Math.round((down - above) / rowHeight),
+  }
 }
 
 /**
@@ -44,12 +49,12 @@ export function extentOf(scroller) {
  * @returns {number} the height of its rows, if it holds nothing but one table of even rows; else 0
  */
 function rowHeightIn(scroller) {
-  const rows = scroller.querySelectorAll('tr,[role=row]');
-  if (rows.length < 4) return 0;
-  const table = rows[0].closest('table,[role=grid],[role=table],[role=treegrid]');
-  if (!table || (!table.contains(scroller) && table.scrollHeight < scroller.scrollHeight * 0.9)) return 0;
-  const [a, b] = [rows[2], rows[rows.length - 2]].map((row) => row.getBoundingClientRect().height);
-  return Math.abs(a - b) < 2 ? a : 0;
+  const rows = scroller.querySelectorAll('tr,[role=row]')
+  if (rows.length < 4) return 0
+  const table = rows[0].closest('table,[role=grid],[role=table],[role=treegrid]')
+  if (!table || (!table.contains(scroller) && table.scrollHeight < scroller.scrollHeight * 0.9)) return 0
+  const [a, b] = [rows[2], rows[rows.length - 2]].map((row) => row.getBoundingClientRect().height)
+  return Math.abs(a - b) < 2 ? a : 0
 }
 
 /**
@@ -57,20 +62,20 @@ function rowHeightIn(scroller) {
  * @returns {Element | null}
  */
 export function veiledDialog() {
-  const veil = document.elementFromPoint(2, innerHeight - 2);
-  if (!veil) return null;
-  const style = getComputedStyle(veil);
-  const translucent = /, 0\.\d+\)$|\/ 0\.\d+\)$/.test(style.backgroundColor) || Number(style.opacity) < 1;
-  const box = veil.getBoundingClientRect();
-  if (!translucent || box.width < innerWidth * 0.9 || box.height < innerHeight * 0.9) return null;
+  const veil = document.elementFromPoint(2, innerHeight - 2)
+  if (!veil) return null
+  const style = getComputedStyle(veil)
+  const translucent = /, 0\.\d+\)$|\/ 0\.\d+\)$/.test(style.backgroundColor) || Number(style.opacity) < 1
+  const box = veil.getBoundingClientRect()
+  if (!translucent || box.width < innerWidth * 0.9 || box.height < innerHeight * 0.9) return null
   for (const height of [0.5, 0.3, 0.15]) {
-    const front = document.elementFromPoint(innerWidth / 2, innerHeight * height);
-    if (front === veil) continue;
-    const isDialog = (/** @type {Element} */ element) => element.matches('dialog,[role$=dialog]');
-    const dialog = closest(front, isDialog) ?? closest(front, (e) => getComputedStyle(e).position === 'fixed');
-    if (dialog && textOf(dialog, 100)) return dialog;
+    const front = document.elementFromPoint(innerWidth / 2, innerHeight * height)
+    if (front === veil) continue
+    const isDialog = (/** @type {Element} */ element) => element.matches('dialog,[role$=dialog]')
+    const dialog = closest(front, isDialog) ?? closest(front, (e) => getComputedStyle(e).position === 'fixed')
+    if (dialog && textOf(dialog, 100)) return dialog
   }
-  return null;
+  return null
 }
 
 /**
@@ -78,11 +83,11 @@ export function veiledDialog() {
  * @param {HTMLTableElement} table
  */
 export function isDataTable(table) {
-  if (table.tHead || table.caption || table.hasAttribute('role')) return true;
-  if (table.querySelector('table,h1,h2,h3')) return false;
-  if (table.querySelector('th')) return true;
-  const rows = table.rows;
-  return rows.length > 1 && Math.max(rows[0].cells.length, rows[1].cells.length) > 1;
+  if (table.tHead || table.caption || table.hasAttribute('role')) return true
+  if (table.querySelector('table,h1,h2,h3')) return false
+  if (table.querySelector('th')) return true
+  const rows = table.rows
+  return rows.length > 1 && Math.max(rows[0].cells.length, rows[1].cells.length) > 1
 }
 
 /**
@@ -90,16 +95,16 @@ export function isDataTable(table) {
  * @returns {{columns?: number, rows?: number}} its spans, where they are not 1
  */
 export function spansOf(cell) {
-  const native = cell instanceof HTMLTableCellElement;
-  const columns = native ? cell.colSpan : Math.trunc(Number(cell.getAttribute('aria-colspan') ?? 1));
-  let rows = native ? cell.rowSpan : Math.trunc(Number(cell.getAttribute('aria-rowspan') ?? 1));
+  const native = cell instanceof HTMLTableCellElement
+  const columns = native ? cell.colSpan : Math.trunc(Number(cell.getAttribute('aria-colspan') ?? 1))
+  let rows = native ? cell.rowSpan : Math.trunc(Number(cell.getAttribute('aria-rowspan') ?? 1))
   if (rows !== 1) {
     // A span ends with its row group, and 0 means just that.
-    const limit = Math.min(rows || Infinity, 65534);
-    let row = cell.closest('tr,[role=row]');
-    for (rows = 0; row && rows < limit; rows++) row = row.nextElementSibling;
+    const limit = Math.min(rows || Infinity, 65534)
+    let row = cell.closest('tr,[role=row]')
+    for (rows = 0; row && rows < limit; rows++) row = row.nextElementSibling
   }
-  return { columns: columns > 1 ? Math.min(columns, 1000) : undefined, rows: rows > 1 ? rows : undefined };
+  return { columns: columns > 1 ? Math.min(columns, 1000) : undefined, rows: rows > 1 ? rows : undefined }
 }
 
 /**
@@ -107,14 +112,15 @@ export function spansOf(cell) {
  * @returns {{x: number, y: number, scale: number}} where the frame's viewport lies in ours
  */
 export function frameOrigin(frame) {
-  const box = frame.getBoundingClientRect();
-  const style = getComputedStyle(frame);
-  const scale = box.width / (/** @type {HTMLElement} */ (frame).offsetWidth || box.width) || 1;
+  const box = frame.getBoundingClientRect()
+  const style = getComputedStyle(frame)
+  const { offsetWidth } = /** @type {HTMLElement} */ (frame)
+  const scale = box.width / (offsetWidth || box.width) || 1
   return {
     x: box.left + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale,
     y: box.top + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale,
     scale,
-  };
+  }
 }
 
 /**
@@ -123,15 +129,15 @@ export function frameOrigin(frame) {
  * @returns {object} an observe.Frame
  */
 export function describeFrame(frame, clip) {
-  const { x, y, scale } = frameOrigin(frame);
-  const inside = (/** @type {number} */ offset) => Math.min(Math.max(offset / scale, 0), 1e6);
+  const { x, y, scale } = frameOrigin(frame)
+  const inside = (/** @type {number} */ offset) => Math.min(Math.max(offset / scale, 0), 1e6)
   const view = clip && {
     left: inside(clip.left - x),
     top: inside(clip.top - y),
     right: inside(clip.right - x),
     bottom: inside(clip.bottom - y),
-  };
-  return { id: frameIds.get(frame), x, y, scale, view };
+  }
+  return { id: frameIds.get(frame), x, y, scale, view }
 }
 
 /**
@@ -140,20 +146,39 @@ export function describeFrame(frame, clip) {
  * @returns {DOMRect | null} its box; null if it is not rendered
  */
 export function reveal(id) {
-  const element = elementOf(id);
-  const face = element instanceof HTMLInputElement && !element.offsetWidth ? standIn(element) : element;
-  if (!face || !isVisible(face)) return null;
-  bringIntoView(face);
-  const box = face.getBoundingClientRect();
-  if (box.width && box.height) return box;
-  const content = new Range();
-  content.selectNodeContents(face);
-  return content.getBoundingClientRect();
+  const element = elementOf(id)
+  const face = element instanceof HTMLInputElement && !element.offsetWidth ? standIn(element) : element
+  if (!face || !isVisible(face)) return null
+  bringIntoView(face)
+  const box = face.getBoundingClientRect()
+  if (box.width && box.height) return box
+  const content = new Range()
+  content.selectNodeContents(face)
+  return content.getBoundingClientRect()
 }
 
 /** @param {Element} element */
 export function bringIntoView(element) {
-  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })
 }
 
-export const measureWindow = () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio });
+export const measureWindow = () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio })
+
+/** @type {Animation[]} */
+let renderings = []
+
+/**
+ * Has the sections that the page renders only near the viewport all rendered, or lets them go again. An animation
+ * does it without a change that the page could see in its DOM.
+ * @param {boolean} on
+ */
+export function renderAll(on) {
+  for (const rendering of renderings) rendering.cancel()
+  renderings = []
+  if (!on || isHuge()) return
+  walk(document.documentElement, (node) => {
+    if (!(node instanceof Element) || getComputedStyle(node).contentVisibility !== 'auto') return true
+    renderings.push(node.animate({ contentVisibility: ['visible', 'visible'] }, { fill: 'both' }))
+    return true
+  })
+}

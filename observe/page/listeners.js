@@ -1,17 +1,17 @@
 // Elements that are controls only by their listeners or cursor. The debugger finds the listeners; Go hands them over.
 
 /** @type {WeakMap<Element, string>} */
-const listening = new WeakMap();
+const listening = new WeakMap()
 
 /**
  * @param {string[]} kinds for each element 'clickable', 'draggable', 'dropzone', or '' once it no longer listens
  * @param {...(Node | null)} nodes
  */
 export function markListeners(kinds, ...nodes) {
-  for (const [i, node] of nodes.entries()) if (node instanceof Element) listening.set(node, kinds[i]);
+  for (const [i, node] of nodes.entries()) if (node instanceof Element) listening.set(node, kinds[i])
 }
 
-const dragCursors = /^(grab|grabbing|move|(col|row|ew|ns)-resize)$/;
+const dragCursors = /^(grab|grabbing|move|(col|row|ew|ns)-resize)$/
 
 /**
  * @param {Element} element one with no control role
@@ -19,12 +19,12 @@ const dragCursors = /^(grab|grabbing|move|(col|row|ew|ns)-resize)$/;
  * @returns {string} 'clickable', 'draggable', 'dropzone' or ''
  */
 export function affordanceOf(element, cursor) {
-  if (element.getAttribute('draggable') === 'true' || (cursor && dragCursors.test(cursor))) return 'draggable';
-  const kind = cursor === 'pointer' ? 'clickable' : (listening.get(element) ?? delegatedKind(element));
-  if (!kind || element === document.body || element === document.documentElement) return '';
+  if (element.getAttribute('draggable') === 'true' || (cursor && dragCursors.test(cursor))) return 'draggable'
+  const kind = cursor === 'pointer' ? 'clickable' : (listening.get(element) ?? delegatedKind(element))
+  if (!kind || element === document.body || element === document.documentElement) return ''
   // A label is part of its control.
-  if (element instanceof HTMLLabelElement && element.control) return '';
-  return cursor === 'pointer' || !isDelegate(element) ? kind : '';
+  if (element instanceof HTMLLabelElement && element.control) return ''
+  return cursor === 'pointer' || !isDelegate(element) ? kind : ''
 }
 
 /**
@@ -32,9 +32,9 @@ export function affordanceOf(element, cursor) {
  * @param {Element} element
  */
 function isDelegate(element) {
-  if (element.matches('ul,ol,table,tbody')) return true;
-  const { width, height } = element.getBoundingClientRect();
-  return element.childElementCount > 0 && width * height > (innerWidth * innerHeight) / 2;
+  if (element.matches('ul,ol,table,tbody')) return true
+  const { width, height } = element.getBoundingClientRect()
+  return element.childElementCount > 0 && width * height > (innerWidth * innerHeight) / 2
 }
 
 /**
@@ -42,9 +42,9 @@ function isDelegate(element) {
  * @param {Element} element
  */
 function delegatedKind(element) {
-  const tag = element.localName;
-  const list = (tag === 'li' || tag === 'tr') && element.parentElement;
-  if (!list) return '';
-  const kind = listening.get(list) || (tag === 'tr' && list.parentElement && listening.get(list.parentElement));
-  return kind && !element.querySelector('a[href],button,input,select,th,[role]') ? kind : '';
+  const tag = element.localName
+  const list = (tag === 'li' || tag === 'tr') && element.parentElement
+  if (!list) return ''
+  const kind = listening.get(list) || (tag === 'tr' && list.parentElement && listening.get(list.parentElement))
+  return kind && !element.querySelector('a[href],button,input,select,th,[role]') ? kind : ''
 }

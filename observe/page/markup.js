@@ -1,15 +1,14 @@
 // The capture behind a reading: the elements that are rendered, with their text and their fields' values.
 
-import { addressOf, liveAttributes } from './attributes.js';
-import { headingLevel } from './capture.js';
-import { elementOf, idOf } from './identity.js';
-import { describeFrame, isDataTable, spansOf } from './layout.js';
-import { nameOf } from './names.js';
-import { roleOf, words } from './roles.js';
-import { checkedState, shownValue } from './states.js';
-import { closest } from './tree.js';
-import { standIn } from './visible.js';
-import { Walker } from './walker.js';
+import { addressOf, liveAttributes } from './attributes.js'
+import { elementOf, idOf } from './identity.js'
+import { describeFrame, isDataTable, spansOf } from './layout.js'
+import { nameOf } from './names.js'
+import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
+import { checkedState, shownValue } from './states.js'
+import { closest } from './tree.js'
+import { standIn } from './visible.js'
+import { Walker } from './walker.js'
 
 /** @typedef {import('./walker.js').Place} Place */
 
@@ -21,63 +20,68 @@ import { Walker } from './walker.js';
  * @property {boolean} [spots] say where each element lies in its scroller
  */
 
-const tables = 'table,[role=table],[role=grid],[role=treegrid]';
-const tableRoles = words('table grid treegrid');
-const cellRoles = words('cell gridcell columnheader rowheader');
-const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount'];
-const indexAttributes = ['aria-rowindex', 'aria-posinset', 'data-index', 'data-item-index', 'data-rowindex', 'row-index'];
+const tables = 'table,[role=table],[role=grid],[role=treegrid]'
+const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount']
+const indexAttributes = [
+  'aria-rowindex',
+  'aria-posinset',
+  'data-index',
+  'data-item-index',
+  'data-rowindex',
+  'row-index',
+]
 
 /** @type {WeakMap<Element, number>} */
-const serials = new WeakMap();
-let lastSerial = 0;
+const serials = new WeakMap()
+let lastSerial = 0
 
 /**
  * @param {Element} element
  * @returns {number} what tells it apart from one capture to the next
  */
 export function serialOf(element) {
-  if (!serials.has(element)) serials.set(element, ++lastSerial);
-  return /** @type {number} */ (serials.get(element));
+  if (!serials.has(element)) serials.set(element, ++lastSerial)
+  return /** @type {number} */ (serials.get(element))
 }
 
 /** @param {Options} options */
 export function captureMarkup(options) {
-  let root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement);
-  if (options.table && !root?.querySelector(tables)) root = closest(root, (above) => above.matches(tables)) ?? root;
-  const reader = new Reader(options);
-  if (root) reader.run(root);
-  return reader.encode({ view: { top: scrollY, bottom: scrollY + innerHeight } });
+  let root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement)
+  if (options.table && !root?.querySelector(tables)) root = closest(root, (above) => above.matches(tables)) ?? root
+  const reader = new Reader(options)
+  if (root) reader.run(root)
+  return reader.encode({ view: { top: scrollY, bottom: scrollY + innerHeight } })
 }
 
 class Reader extends Walker {
   /** The top of the nearest scroller's content, in the viewport. */
-  #origin = -scrollY;
+  #origin = -scrollY
 
   /** @param {Options} options */
   constructor(options) {
-    super(null);
-    this.options = options;
+    super(null)
+    this.options = options
   }
 
   /** @type {Walker['text']} */
   text(text, preserved) {
-    this.events.push(preserved ? text : text.replace(/\s+/g, ' '));
+    this.events.push(preserved ? text : text.replace(/\s+/g, ' '))
   }
 
   /** @type {Walker['unseenInput']} */
-  unseenInput(input) {
-    if (standIn(input)) this.events.push({ tag: 'input', ...fieldOf(input) }, 0);
+  unseenInput(input, outer) {
+    if (!outer.faded && standIn(input)) this.events.push({ tag: 'input', ...fieldOf(input) }, 0)
   }
 
   /** @type {Walker['element']} */
   element(element, style, place) {
-    const origin = this.#origin;
-    const node = this.#describe(element, place);
-    if (this.options.spots) node.spot = this.#spot(element, place);
-    this.events.push(node);
-    this.children(element, style, place);
-    this.events.push(0);
-    this.#origin = origin;
+    const origin = this.#origin
+    const node = this.#describe(element, place)
+    if (this.options.spots) node.spot = this.#spot(element, place)
+    this.events.push(node)
+    this.children(element, style, place)
+    this.events.push(0)
+    this.#origin = origin
   }
 
   /**
@@ -85,32 +89,37 @@ class Reader extends Walker {
    * @param {Place} place
    */
   #describe(element, place) {
-    const tag = element.localName;
-    const shown = place.visible && !place.faded && place.inView;
-    const block = !place.inline && !place.display.startsWith('inline');
+    const tag = element.localName
+    const shown = place.visible && !place.faded && place.inView
+    const block = !place.inline && !place.display.startsWith('inline')
     /** @type {Record<string, unknown>} the fields of observe.Node */
-    const node = { tag: shown || element.hasChildNodes() ? tag : 'span', block: block || undefined };
-    if (!place.inline && !block) node.padded = true;
-    const role = !place.inline || tag === 'iframe' || element.hasAttribute('role') ? roleOf(element) : '';
-    if (role === 'row') node.kind = 'row';
-    else if (role === 'heading') node.level = headingLevel(element);
+    const node = { tag: shown || element.hasChildNodes() ? tag : 'span', block: block || undefined }
+    if (!place.inline && !block) node.padded = true
+    const role = !place.inline || tag === 'iframe' || element.hasAttribute('role') ? roleOf(element) : ''
+    if (role === 'row') node.kind = 'row'
+    else if (role === 'heading') node.level = headingLevel(element)
     else if (cellRoles.has(role)) {
-      const header = element.parentElement?.parentElement?.localName === 'thead';
-      Object.assign(node, { kind: 'cell', role: header ? 'columnheader' : role }, spansOf(element));
+      const header = element.parentElement?.parentElement?.localName === 'thead'
+      Object.assign(node, { kind: 'cell', role: header ? 'columnheader' : role }, spansOf(element))
     } else if (tableRoles.has(role) && (!(element instanceof HTMLTableElement) || this.#holdsData(element))) {
-      Object.assign(node, { role, name: nameOf(element, role), id: idOf(element) });
+      Object.assign(node, { role, name: nameOf(element, role), id: idOf(element) })
     }
-    if (!shown) return node;
-    node.attrs = this.options.attributes ? liveAttributes(element) : someAttributes(element);
-    if (tag === 'input' || tag === 'textarea' || tag === 'select') Object.assign(node, fieldOf(element));
-    if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) };
-    if (role === 'iframe') node.frame = describeFrame(element, null);
-    return node;
+    if (tag === 'input' && place.faded && standIn(/** @type {HTMLInputElement} */ (element)))
+      Object.assign(node, fieldOf(element))
+    if (!shown) return node
+    node.attrs = this.options.attributes ? liveAttributes(element) : someAttributes(element)
+    if (tag === 'input' || tag === 'textarea' || tag === 'select') Object.assign(node, fieldOf(element))
+    if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) }
+    if (role === 'iframe') node.frame = describeFrame(element, null)
+    return node
   }
 
   /** @param {HTMLTableElement} table */
   #holdsData(table) {
-    return isDataTable(table) || (!!this.options.table && (!table.querySelector('table') || !!table.rows[0]?.querySelector(':scope > th')));
+    return (
+      isDataTable(table) ||
+      (!!this.options.table && (!table.querySelector('table') || !!table.rows[0]?.querySelector(':scope > th')))
+    )
   }
 
   /**
@@ -119,36 +128,37 @@ class Reader extends Walker {
    * @returns {object} an observe.Spot
    */
   #spot(element, place) {
-    const box = element.getBoundingClientRect();
-    const index = indexAttributes.map((name) => element.getAttribute(name)).find((value) => value !== null);
-    const [top, bottom] = [box.top - this.#origin, box.bottom - this.#origin];
-    const spot = { serial: serialOf(element), index, top, bottom, left: box.left, pinned: place.pinned };
-    if (!place.scrolls && !place.pinned) return spot;
-    this.#origin = box.top - element.scrollTop;
-    return { ...spot, view: { top: element.scrollTop, bottom: element.scrollTop + box.height } };
+    const box = element.getBoundingClientRect()
+    const index = indexAttributes.map((name) => element.getAttribute(name)).find((value) => value !== null)
+    const [top, bottom] = [box.top - this.#origin, box.bottom - this.#origin]
+    const spot = { serial: serialOf(element), index, top, bottom, left: box.left, pinned: place.pinned }
+    if (!place.scrolls && !place.pinned) return spot
+    this.#origin = box.top - element.scrollTop
+    return { ...spot, view: { top: element.scrollTop, bottom: element.scrollTop + box.height } }
   }
 }
 
 /** @param {Element} element */
 function someAttributes(element) {
-  if (!element.hasAttributes()) return undefined;
+  if (!element.hasAttributes()) return undefined
   /** @type {Record<string, string> | undefined} */
-  let attributes;
-  const tag = element.localName;
+  let attributes
+  const tag = element.localName
   for (const name of element.getAttributeNames()) {
-    const isAddress = (name === 'href' && tag === 'a') || (name === 'src' && tag === 'img');
+    const isAddress = (name === 'href' && tag === 'a') || (name === 'src' && tag === 'img')
     // The class of a code block names its language.
-    if (!isAddress && !keptAttributes.includes(name) && !(name === 'class' && (tag === 'code' || tag === 'pre'))) continue;
-    attributes ??= {};
-    attributes[name] = isAddress ? addressOf(element, name) : (element.getAttribute(name) ?? '');
+    if (!isAddress && !keptAttributes.includes(name) && !(name === 'class' && (tag === 'code' || tag === 'pre')))
+      continue
+    attributes ??= {}
+    attributes[name] = isAddress ? addressOf(element, name) : (element.getAttribute(name) ?? '')
   }
-  return attributes;
+  return attributes
 }
 
 /** @param {Element} field */
 function fieldOf(field) {
-  const role = roleOf(field);
-  const checked = checkedState(field, role);
-  if (checked !== undefined) return { states: { checked } };
-  return { value: shownValue(field, role) ?? nameOf(field, role) };
+  const role = roleOf(field)
+  const checked = checkedState(field, role)
+  if (checked !== undefined) return { states: { checked } }
+  return { value: shownValue(field, role) ?? nameOf(field, role) }
 }

@@ -1,33 +1,33 @@
 // Accessible names (https://www.w3.org/TR/accname-1.2/), following Chrome where it departs from the standard.
 
-import { controlRoles, roleOf, words } from './roles.js';
-import { hasAria, isPassword, shownValue } from './states.js';
-import { childrenOf, referencedBy } from './tree.js';
-import { isInline, opaqueTags, shownChildren, textOf, tidy } from './visible.js';
+import { controlRoles, roleOf, words } from './roles.js'
+import { hasAria, isPassword, shownValue } from './states.js'
+import { childrenOf, nativeLabels, referencedBy } from './tree.js'
+import { isInline, opaqueTags, shownChildren, textOf, tidy } from './visible.js'
 
-const maxName = 1000;
-const maxDepth = 100;
+const maxName = 1000
+const maxDepth = 100
 
 /** Roles that take their name from what they hold. */
 export const namedByContent = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem`);
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`)
 
-const embeddedFields = words('textbox searchbox combobox listbox slider spinbutton progressbar meter');
+const embeddedFields = words('textbox searchbox combobox listbox slider spinbutton progressbar meter')
 
 /** Containers whose content is left out of an ancestor's name. */
 const keptOutOfNames = words(`alert alertdialog application article banner complementary contentinfo dialog document
   feed figure form grid group log main marquee menu menubar navigation radiogroup search status tablist tabpanel timer
-  toolbar tree treegrid`);
+  toolbar tree treegrid`)
 
 const captionTags = new Map([
   ['fieldset', 'legend'],
   ['table', 'caption'],
   ['svg', 'title'],
-]);
+])
 
 /** Icon fonts draw with private-use characters, or with ligatures of words. */
-const iconCharacters = /\p{Co}/gu;
-const ligatureFont = /material (icons|symbols)/i;
+const iconCharacters = /\p{Co}/gu
+const ligatureFont = /material (icons|symbols)/i
 
 /**
  * @typedef {object} Naming the state of one computation
@@ -43,17 +43,17 @@ const ligatureFont = /material (icons|symbols)/i;
  * @returns {string} its accessible name, without icon-font characters
  */
 export function nameOf(element, role = roleOf(element)) {
-  const only = role === 'link' && element.localName === 'a' && element.firstChild;
-  const plain = only instanceof Text && !only.nextSibling && !hasAria(element) && clean(only.data);
-  if (plain) return plain;
+  const only = role === 'link' && element.localName === 'a' && element.firstChild
+  const plain = only instanceof Text && !only.nextSibling && !hasAria(element) && clean(only.data)
+  if (plain) return plain
   // Generated content is costly to ask for, and on a link that has text it is decoration.
-  const generated = role !== 'link' || !element.textContent?.trim();
-  const naming = { subject: element, referenced: false, hidden: false, generated };
+  const generated = role !== 'link' || !element.textContent?.trim()
+  const naming = { subject: element, referenced: false, hidden: false, generated }
   const name =
     clean(authoredName(element, naming, 0)) ||
     (namedByContent.has(role) && clean(contentName(element, getComputedStyle(element), naming, 0))) ||
-    clean(element.getAttribute('title') ?? '');
-  return name || clean(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '');
+    clean(element.getAttribute('title') ?? '')
+  return name || clean(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '')
 }
 
 /**
@@ -63,10 +63,10 @@ export function nameOf(element, role = roleOf(element)) {
  * @param {string} [role]
  */
 export function reportedName(element, role = roleOf(element)) {
-  if (controlRoles.has(role) || namedByContent.has(role)) return nameOf(element, role);
-  const plain = role === '' || role === 'listitem' || role === 'paragraph';
-  if (!plain) return nameOf(element, role);
-  return clean(element.getAttribute('aria-label') ?? '') || clean(textOf(element, 200)) || nameOf(element, role);
+  if (controlRoles.has(role) || namedByContent.has(role)) return nameOf(element, role)
+  const plain = role === '' || role === 'listitem' || role === 'paragraph'
+  if (!plain) return nameOf(element, role)
+  return clean(element.getAttribute('aria-label') ?? '') || clean(textOf(element, 200)) || nameOf(element, role)
 }
 
 /**
@@ -74,21 +74,21 @@ export function reportedName(element, role = roleOf(element)) {
  * @returns {string[]} the texts that label it: aria-labelledby, aria-label and each <label>
  */
 export function labelsOf(element) {
-  const naming = { subject: element, referenced: false, hidden: false, generated: true };
-  const labels = [...nativeLabels(element)].map((label) => referencedName(label, naming, 0));
+  const naming = { subject: element, referenced: false, hidden: false, generated: true }
+  const labels = nativeLabels(element).map((label) => referencedName(label, naming, 0))
   return [labelledByName(element, naming, 0), element.getAttribute('aria-label') ?? '', ...labels]
     .map(clean)
-    .filter(Boolean);
+    .filter(Boolean)
 }
 
 /** @param {string} name */
 function clean(name) {
-  return name && tidy(name.slice(0, maxName * 8).replace(iconCharacters, '')).slice(0, maxName).toWellFormed();
-}
-
-/** @param {Element} element */
-function nativeLabels(element) {
-  return /** @type {HTMLInputElement} */ (element).labels ?? [];
+  return (
+    name &&
+    tidy(name.slice(0, maxName * 8).replace(iconCharacters, ''))
+      .slice(0, maxName)
+      .toWellFormed()
+  )
 }
 
 /**
@@ -97,10 +97,10 @@ function nativeLabels(element) {
  * @param {number} depth
  */
 function labelledByName(element, naming, depth) {
-  if (naming.referenced || !element.hasAttribute('aria-labelledby')) return '';
+  if (naming.referenced || !element.hasAttribute('aria-labelledby')) return ''
   return referencedBy(element, 'aria-labelledby')
     .map((label) => referencedName(label, { ...naming, referenced: true }, depth))
-    .join(' ');
+    .join(' ')
 }
 
 /**
@@ -109,9 +109,9 @@ function labelledByName(element, naming, depth) {
  * @param {number} depth
  */
 function referencedName(label, naming, depth) {
-  const style = getComputedStyle(label);
-  const rendered = style.display === 'contents' || label.checkVisibility({ visibilityProperty: true });
-  return partName(label, style, { ...naming, hidden: !rendered || label.ariaHidden === 'true' }, depth + 1);
+  const style = getComputedStyle(label)
+  const rendered = style.display === 'contents' || label.checkVisibility({ visibilityProperty: true })
+  return partName(label, style, { ...naming, hidden: !rendered || label.ariaHidden === 'true' }, depth + 1)
 }
 
 /**
@@ -122,41 +122,41 @@ function referencedName(label, naming, depth) {
  * @returns {string}
  */
 function authoredName(element, naming, depth) {
-  const labelled = labelledByName(element, naming, depth);
-  if (labelled.trim()) return labelled;
-  const label = element.getAttribute('aria-label');
-  if (label?.trim()) return label;
+  const labelled = labelledByName(element, naming, depth)
+  if (labelled.trim()) return labelled
+  const label = element.getAttribute('aria-label')
+  if (label?.trim()) return label
   if (depth === 0) {
-    let text = '';
-    for (const native of nativeLabels(element)) text += ` ${referencedName(native, naming, depth)}`;
-    if (text.trim()) return text;
+    let text = ''
+    for (const native of nativeLabels(element)) text += ` ${referencedName(native, naming, depth)}`
+    if (text.trim()) return text
   }
-  const tag = element.localName;
-  if (tag === 'input') return inputName(/** @type {HTMLInputElement} */ (element));
-  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? '';
-  if (tag === 'option' || tag === 'optgroup') return /** @type {HTMLOptionElement} */ (element).label;
-  const captionTag = captionTags.get(tag);
-  const caption = captionTag && element.querySelector(`:scope > ${captionTag}`);
-  if (!caption) return '';
-  return tag === 'svg' ? (caption.textContent ?? '') : referencedName(caption, naming, depth);
+  const tag = element.localName
+  if (tag === 'input') return inputName(/** @type {HTMLInputElement} */ (element))
+  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? ''
+  if (tag === 'option' || tag === 'optgroup') return /** @type {HTMLOptionElement} */ (element).label
+  const captionTag = captionTags.get(tag)
+  const caption = captionTag && element.querySelector(`:scope > ${captionTag}`)
+  if (!caption) return ''
+  return tag === 'svg' ? (caption.textContent ?? '') : referencedName(caption, naming, depth)
 }
 
 /** @param {HTMLInputElement} input */
 function inputName(input) {
-  const value = input.getAttribute('value');
+  const value = input.getAttribute('value')
   switch (input.type) {
     case 'button':
-      return value ?? '';
+      return value ?? ''
     case 'submit':
-      return value ?? 'Submit';
+      return value ?? 'Submit'
     case 'reset':
-      return value ?? 'Reset';
+      return value ?? 'Reset'
     case 'image':
-      return input.alt || value || input.title || 'Submit';
+      return input.alt || value || input.title || 'Submit'
     case 'file':
-      return input.title || (input.multiple ? 'Choose Files' : 'Choose File');
+      return input.title || (input.multiple ? 'Choose Files' : 'Choose File')
   }
-  return '';
+  return ''
 }
 
 /**
@@ -168,17 +168,17 @@ function inputName(input) {
  * @returns {string}
  */
 function partName(element, style, naming, depth) {
-  if (depth > maxDepth) return '';
-  const role = roleOf(element);
+  if (depth > maxDepth) return ''
+  const role = roleOf(element)
   if (embeddedFields.has(role) && element !== naming.subject) {
-    const value = isPassword(element) ? '' : shownValue(element, role);
-    if (value) return ` ${value} `;
+    const value = isPassword(element) ? '' : shownValue(element, role)
+    if (value) return ` ${value} `
   }
-  const authored = authoredName(element, naming, depth);
-  if (authored.trim()) return ` ${authored} `;
-  const content = contentName(element, style, naming, depth);
-  const title = content.trim() || !(role || naming.referenced) ? null : element.getAttribute('title');
-  return title ? ` ${title} ` : content;
+  const authored = authoredName(element, naming, depth)
+  if (authored.trim()) return ` ${authored} `
+  const content = contentName(element, style, naming, depth)
+  const title = content.trim() || !(role || naming.referenced) ? null : element.getAttribute('title')
+  return title ? ` ${title} ` : content
 }
 
 /**
@@ -188,16 +188,16 @@ function partName(element, style, naming, depth) {
  * @param {number} depth
  */
 function contentName(element, style, naming, depth) {
-  if (opaqueTags.has(element.localName)) return '';
-  const showsText = (naming.hidden || style.visibility === 'visible') && !drawsLigatures(element, style);
-  let name = '';
+  if (opaqueTags.has(element.localName)) return ''
+  const showsText = (naming.hidden || style.visibility === 'visible') && !drawsLigatures(element, style)
+  let name = ''
   for (const child of naming.hidden ? childrenOf(element) : shownChildren(element, style)) {
-    if (name.length > maxName * 8) break;
-    if (child instanceof Text) name += showsText ? child.data : '';
-    else if (child instanceof Element) name += childName(child, naming, depth);
+    if (name.length > maxName * 8) break
+    if (child instanceof Text) name += showsText ? child.data : ''
+    else if (child instanceof Element) name += childName(child, naming, depth)
   }
-  if (!naming.generated || !showsText) return name;
-  return generatedText(element, '::before') + name + generatedText(element, '::after');
+  if (!naming.generated || !showsText) return name
+  return generatedText(element, '::before') + name + generatedText(element, '::after')
 }
 
 /**
@@ -206,14 +206,14 @@ function contentName(element, style, naming, depth) {
  * @param {number} depth
  */
 function childName(child, naming, depth) {
-  if (child === naming.subject || child.localName === 'br') return ' ';
-  const style = getComputedStyle(child);
-  const display = style.display;
-  if (!naming.hidden && (display === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
-  const showsItself = naming.hidden || style.visibility === 'visible';
-  if (!naming.referenced && keptOutOfNames.has(roleOf(child))) return ` ${authoredName(child, naming, depth + 1)} `;
-  const name = (showsItself ? partName : contentName)(child, style, naming, depth + 1);
-  return isInline(display) ? name : ` ${name} `;
+  if (child === naming.subject || child.localName === 'br') return ' '
+  const style = getComputedStyle(child)
+  const display = style.display
+  if (!naming.hidden && (display === 'none' || child.getAttribute('aria-hidden') === 'true')) return ''
+  const showsItself = naming.hidden || style.visibility === 'visible'
+  if (!naming.referenced && keptOutOfNames.has(roleOf(child))) return ` ${authoredName(child, naming, depth + 1)} `
+  const name = (showsItself ? partName : contentName)(child, style, naming, depth + 1)
+  return isInline(display) ? name : ` ${name} `
 }
 
 /**
@@ -222,7 +222,7 @@ function childName(child, naming, depth) {
  * @returns {boolean} whether its text is the name of an icon, which the font draws instead
  */
 export function drawsLigatures(element, style) {
-  return /icon|symbol/.test(element.getAttribute('class') ?? '') && ligatureFont.test(style.fontFamily);
+  return /icon|symbol/.test(element.getAttribute('class') ?? '') && ligatureFont.test(style.fontFamily)
 }
 
 /**
@@ -230,14 +230,14 @@ export function drawsLigatures(element, style) {
  * @param {'::before' | '::after'} pseudo
  */
 export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  let text = '';
+  const style = getComputedStyle(element, pseudo)
+  const content = style.content
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return ''
+  let text = ''
   for (const [token, quoted] of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)])*\)|"((?:\\.|[^"\\])*)"|\//g)) {
     // What follows a slash is the alternative text, and replaces the rest.
-    if (token === '/') text = '';
-    else if (quoted) text += quoted.replace(/\\(?:[0-9a-f]{1,6} ?|(.))/g, (_, escaped) => escaped ?? ' ');
+    if (token === '/') text = ''
+    else if (quoted) text += quoted.replace(/\\(?:[0-9a-f]{1,6} ?|(.))/g, (_, escaped) => escaped ?? ' ')
   }
-  return isInline(style.display) ? text : ` ${text} `;
+  return isInline(style.display) ? text : ` ${text} `
 }

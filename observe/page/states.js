@@ -1,8 +1,8 @@
 // The states and value of a control.
 
-import { isEditingHost, words } from './roles.js';
-import { closest, focusedElement } from './tree.js';
-import { textOf, tidy } from './visible.js';
+import { isEditingHost, words } from './roles.js'
+import { closest, focusedElement } from './tree.js'
+import { textOf, tidy } from './visible.js'
 
 /**
  * @typedef {object} States only those that apply are present
@@ -22,14 +22,14 @@ import { textOf, tidy } from './visible.js';
  */
 
 /** What is shown in place of a password, whatever its length. */
-export const passwordMask = '••••';
+export const passwordMask = '••••'
 
-const checkable = words('checkbox radio switch menuitemcheckbox menuitemradio');
-const ranges = words('slider spinbutton progressbar meter scrollbar');
-const valueless = words('checkbox radio button submit reset image hidden');
+const checkable = words('checkbox radio switch menuitemcheckbox menuitemradio')
+const ranges = words('slider spinbutton progressbar meter scrollbar')
+const valueless = words('checkbox radio button submit reset image hidden')
 
 /** @type {WeakSet<Element>} */
-const knownPasswords = new WeakSet();
+const knownPasswords = new WeakSet()
 
 /**
  * Whether the field holds a password, by type, autocomplete hint or masking style. It stays one after the page's
@@ -37,14 +37,14 @@ const knownPasswords = new WeakSet();
  * @param {Element} element
  */
 export function isPassword(element) {
-  if (knownPasswords.has(element)) return true;
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  if (knownPasswords.has(element)) return true
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false
   const secret =
     element.type === 'password' ||
     /password/i.test(element.getAttribute('autocomplete') ?? '') ||
-    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
-  if (secret) knownPasswords.add(element);
-  return secret;
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  if (secret) knownPasswords.add(element)
+  return secret
 }
 
 /**
@@ -53,22 +53,23 @@ export function isPassword(element) {
  * @returns {string | undefined} the value that a person sees, with passwords masked; undefined if it takes none
  */
 export function shownValue(element, role) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((o) => tidy(o.label)).join(', ');
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((o) => tidy(o.label)).join(', ')
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
-    if (valueless.has(element.type)) return undefined;
-    if (isPassword(element)) return element.value && passwordMask;
-    if ('files' in element && element.files) return [...element.files].map((file) => file.name).join(', ');
-    return element.value.toWellFormed();
+    if (valueless.has(element.type)) return undefined
+    if (isPassword(element)) return element.value && passwordMask
+    if ('files' in element && element.files) return [...element.files].map((file) => file.name).join(', ')
+    return element.value.toWellFormed()
   }
   if (ranges.has(role)) {
-    const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
-    if (declared !== null) return tidy(declared);
-    if (element instanceof HTMLMeterElement) return String(element.value);
-    const known = element instanceof HTMLProgressElement && element.position >= 0;
-    return known ? `${Math.round(element.position * 100)}%` : undefined;
+    const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow')
+    if (declared !== null) return tidy(declared)
+    if (element instanceof HTMLMeterElement) return String(element.value)
+    const known = element instanceof HTMLProgressElement && element.position >= 0
+    return known ? `${Math.round(element.position * 100)}%` : undefined
   }
-  if (isEditingHost(element)) return /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed();
-  return role === 'textbox' || role === 'searchbox' || role === 'combobox' ? textOf(element) : undefined;
+  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are in its layout
+  if (isEditingHost(element)) return /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed()
+  return role === 'textbox' || role === 'searchbox' || role === 'combobox' ? textOf(element) : undefined
 }
 
 /**
@@ -76,10 +77,12 @@ export function shownValue(element, role) {
  * @param {Element} element
  */
 export function isDisabled(element) {
-  if (element.matches(':disabled')) return true;
-  const inPlainTree = !element.assignedSlot && element.getRootNode() === document;
-  const marked = inPlainTree ? element.closest('[aria-disabled]') : closest(element, (e) => e.hasAttribute('aria-disabled'));
-  return marked?.getAttribute('aria-disabled') === 'true';
+  if (element.matches(':disabled')) return true
+  const inPlainTree = !element.assignedSlot && element.getRootNode() === document
+  const marked = inPlainTree
+    ? element.closest('[aria-disabled]')
+    : closest(element, (e) => e.hasAttribute('aria-disabled'))
+  return marked?.getAttribute('aria-disabled') === 'true'
 }
 
 /**
@@ -89,9 +92,9 @@ export function isDisabled(element) {
  */
 export function checkedState(element, role) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
-    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked
   }
-  return tristate(element, 'aria-checked') ?? (checkable.has(role) ? false : undefined);
+  return tristate(element, 'aria-checked') ?? (checkable.has(role) ? false : undefined)
 }
 
 /**
@@ -99,9 +102,9 @@ export function checkedState(element, role) {
  * @param {string} attribute
  */
 function tristate(element, attribute) {
-  const value = element.getAttribute(attribute)?.toLowerCase();
-  if (value === 'mixed') return value;
-  return value === 'true' || value === 'false' ? value === 'true' : undefined;
+  const value = element.getAttribute(attribute)?.toLowerCase()
+  if (value === 'mixed') return value
+  return value === 'true' || value === 'false' ? value === 'true' : undefined
 }
 
 /**
@@ -109,8 +112,8 @@ function tristate(element, attribute) {
  * @param {string} attribute
  */
 function isOn(element, attribute) {
-  const value = element.getAttribute(attribute);
-  return !!value && value !== 'false' && value !== 'none';
+  const value = element.getAttribute(attribute)
+  return !!value && value !== 'false' && value !== 'none'
 }
 
 /**
@@ -120,36 +123,39 @@ function isOn(element, attribute) {
  */
 export function statesOf(element, role) {
   /** @type {States} */
-  const states = {};
-  const field = /** @type {HTMLInputElement & HTMLOptionElement} */ (element);
-  if (isDisabled(element)) states.disabled = true;
-  if (element === focusedElement() && element !== document.body) states.focused = true;
-  // Most of a page's controls are links with nothing more to say.
-  if (element.localName === 'a' && role === 'link' && !hasAria(element)) return states;
-  const checked = checkedState(element, role);
-  if (checked !== undefined) states.checked = checked;
-  const pressed = tristate(element, 'aria-pressed');
-  if (pressed !== undefined) states.pressed = pressed;
-  const details = element.localName === 'summary' && element.parentElement;
-  const expanded = details instanceof HTMLDetailsElement ? details.open : tristate(element, 'aria-expanded');
-  if (typeof expanded === 'boolean') states.expanded = expanded;
-  if (field.selected === true || isOn(element, 'aria-selected')) states.selected = true;
-  if (isOn(element, 'aria-current')) states.current = true;
-  if (isOn(element, 'aria-sort')) {
-    const order = element.getAttribute('aria-sort') ?? '';
-    states.sorted = order === 'ascending' || order === 'descending' ? order : 'other';
+  const states = {}
+  const field = /** @type {HTMLInputElement & HTMLOptionElement} */ (element)
+  if (isDisabled(element)) states.disabled = true
+  if (element === focusedElement() && element !== document.body) {
+    // A frame remembers its active element after the focus has left it.
+    if (window === top || document.hasFocus()) states.focused = true
   }
-  if (field.readOnly === true || isOn(element, 'aria-readonly')) states.readonly = true;
-  if (field.required === true || isOn(element, 'aria-required')) states.required = true;
-  if (isOn(element, 'aria-invalid') || isRefused(field)) states.invalid = true;
-  if (isOn(element, 'aria-busy')) states.busy = true;
-  if (isOn(element, 'aria-haspopup') && role !== 'combobox') states.haspopup = true;
-  return states;
+  // Most of a page's controls are links with nothing more to say.
+  if (element.localName === 'a' && role === 'link' && !hasAria(element)) return states
+  const checked = checkedState(element, role)
+  if (checked !== undefined) states.checked = checked
+  const pressed = tristate(element, 'aria-pressed')
+  if (pressed !== undefined) states.pressed = pressed
+  const details = element.localName === 'summary' && element.parentElement
+  const expanded = details instanceof HTMLDetailsElement ? details.open : tristate(element, 'aria-expanded')
+  if (typeof expanded === 'boolean') states.expanded = expanded
+  if (field.selected === true || isOn(element, 'aria-selected')) states.selected = true
+  if (isOn(element, 'aria-current')) states.current = true
+  if (isOn(element, 'aria-sort')) {
+    const order = element.getAttribute('aria-sort') ?? ''
+    states.sorted = order === 'ascending' || order === 'descending' ? order : 'other'
+  }
+  if (field.readOnly === true || isOn(element, 'aria-readonly')) states.readonly = true
+  if (field.required === true || isOn(element, 'aria-required')) states.required = true
+  if (isOn(element, 'aria-invalid') || isRefused(field)) states.invalid = true
+  if (isOn(element, 'aria-busy')) states.busy = true
+  if (isOn(element, 'aria-haspopup') && role !== 'combobox') states.haspopup = true
+  return states
 }
 
 /** @param {Element} element */
 export function hasAria(element) {
-  return element.getAttributeNames().some((name) => name.startsWith('aria-'));
+  return element.getAttributeNames().some((name) => name.startsWith('aria-'))
 }
 
 /**
@@ -157,6 +163,6 @@ export function hasAria(element) {
  * @param {HTMLInputElement} field
  */
 function isRefused(field) {
-  if (!field.willValidate || field.validity.valid) return false;
-  return !field.validity.valueMissing || field.matches(':user-invalid');
+  if (!field.willValidate || field.validity.valid) return false
+  return !field.validity.valueMissing || field.matches(':user-invalid')
 }

@@ -1,15 +1,15 @@
 // The flat tree: the DOM as it is rendered, through slots and shadow roots. Nothing here recurses, as pages nest deeply.
 
 /** @type {WeakMap<Element, ShadowRoot>} */
-const closedRoots = new WeakMap();
-let metShadow = false;
+const closedRoots = new WeakMap()
+let metShadow = false
 
 /**
  * Registers closed shadow roots, which only the debugger can hand to us.
  * @param {...(ShadowRoot | null)} found
  */
 export function adoptRoots(...found) {
-  for (const root of found) if (root) closedRoots.set(root.host, root);
+  for (const root of found) if (root) closedRoots.set(root.host, root)
 }
 
 /**
@@ -17,26 +17,50 @@ export function adoptRoots(...found) {
  * @returns {ShadowRoot | null} its shadow root, open or adopted
  */
 export function shadowOf(element) {
-  const root = element.shadowRoot ?? closedRoots.get(element) ?? null;
-  if (root) metShadow = true;
-  return root;
+  if (element instanceof HTMLFormElement) return null
+  const root = element.shadowRoot ?? closedRoots.get(element) ?? null
+  if (root) metShadow = true
+  return root
 }
 
 /** @returns {boolean} whether any walk of this document has come upon a shadow root */
-export const hasMetShadow = () => metShadow;
+export const hasMetShadow = () => metShadow
+
+const reliedOn = `parentNode parentElement firstChild nextSibling firstElementChild nodeType localName shadowRoot
+  assignedSlot getAttribute getAttributeNames hasAttribute hasAttributes matches closest contains classList checkVisibility getBoundingClientRect
+  getRootNode querySelector textContent`.split(/\s+/)
+
+/**
+ * A form's fields hide its own properties by their names. One that hides those that we rely on is left out of the
+ * tree, and its children take its place.
+ * @param {Node | null} node
+ * @returns {node is HTMLFormElement}
+ */
+export function isClobbered(node) {
+  return node instanceof HTMLFormElement && reliedOn.some((name) => Object.hasOwn(node, name))
+}
+
+/**
+ * @param {Node} node
+ * @returns {Node | null} its next sibling, even if it is a form that hides that property
+ */
+export function nextOf(node) {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'nextSibling', node) : node.nextSibling
+}
 
 /**
  * @param {Node} node
  * @returns {Element | null} its parent in the flat tree
  */
 export function parentOf(node) {
-  const parent = node.parentNode;
-  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null;
-  const root = shadowOf(parent);
-  if (!root) return parent;
+  let parent = node.parentNode
+  while (isClobbered(parent)) parent = Reflect.get(Node.prototype, 'parentNode', parent)
+  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null
+  const root = shadowOf(parent)
+  if (!root) return parent
   // assignedSlot is null under a closed root.
-  const slot = /** @type {Element} */ (node).assignedSlot;
-  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent;
+  const slot = /** @type {Element} */ (node).assignedSlot
+  return slot ?? [...root.querySelectorAll('slot')].find((s) => s.assignedNodes().includes(node)) ?? parent
 }
 
 /**
@@ -46,13 +70,19 @@ export function parentOf(node) {
  */
 export function childrenOf(node, limit = Infinity) {
   if (node instanceof HTMLSlotElement) {
-    const assigned = node.assignedNodes();
-    if (assigned.length) return assigned;
+    const assigned = node.assignedNodes()
+    if (assigned.length) return assigned
   }
-  const children = [];
-  const holder = (node instanceof Element && shadowOf(node)) || node;
-  for (let child = holder.firstChild; child && children.length < limit; child = child.nextSibling) children.push(child);
-  return children;
+  /** @type {Node[]} */
+  const children = []
+  const holder = isClobbered(node) ? null : (node instanceof Element && shadowOf(node)) || node
+  /** @type {Node | null} */
+  let child = holder ? holder.firstChild : Reflect.get(Node.prototype, 'firstChild', node)
+  for (; child && children.length < limit; child = nextOf(child)) {
+    if (isClobbered(child)) for (const inner of childrenOf(child, limit)) children.push(inner)
+    else children.push(child)
+  }
+  return children
 }
 
 /**
@@ -61,9 +91,9 @@ export function childrenOf(node, limit = Infinity) {
  * @returns {Element | null} the node itself or its nearest flat-tree ancestor that passes
  */
 export function closest(node, test) {
-  let element = node instanceof Element ? node : node && parentOf(node);
-  while (element && !test(element)) element = parentOf(element);
-  return element;
+  let element = node instanceof Element ? node : node && parentOf(node)
+  while (element && !test(element)) element = parentOf(element)
+  return element
 }
 
 /**
@@ -72,8 +102,8 @@ export function closest(node, test) {
  * @returns {boolean} whether node is ancestor, or lies under it in the flat tree
  */
 export function contains(ancestor, node) {
-  if (ancestor instanceof Document) return !!node?.isConnected;
-  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== null;
+  if (ancestor instanceof Document) return !!node?.isConnected
+  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== null
 }
 
 /**
@@ -82,11 +112,11 @@ export function contains(ancestor, node) {
  * @param {(node: Node) => boolean | undefined} visit returns false to skip the node's children
  */
 export function walk(root, visit) {
-  const pending = [root];
+  const pending = [root]
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (visit(node) === false || node.nodeType === Node.TEXT_NODE) continue;
-    const children = childrenOf(node);
-    for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
+    if (visit(node) === false || node.nodeType === Node.TEXT_NODE) continue
+    const children = childrenOf(node)
+    for (let i = children.length - 1; i >= 0; i--) pending.push(children[i])
   }
 }
 
@@ -95,22 +125,22 @@ export function walk(root, visit) {
  * @returns {(Document | Element | ShadowRoot)[]} scope and every shadow root under it
  */
 export function rootsIn(scope = document) {
-  const roots = [scope];
+  const roots = [scope]
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT)
     for (let node = root instanceof Element ? root : walker.nextNode(); node; node = walker.nextNode()) {
-      const shadow = shadowOf(/** @type {Element} */ (node));
-      if (shadow) roots.push(shadow);
+      const shadow = shadowOf(/** @type {Element} */ (node))
+      if (shadow) roots.push(shadow)
     }
   }
-  return roots;
+  return roots
 }
 
 /** @returns {Element | null} the focused element, inside shadow roots too */
 export function focusedElement() {
-  let element = document.activeElement;
-  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
-  return element;
+  let element = document.activeElement
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner
+  return element
 }
 
 /**
@@ -119,8 +149,28 @@ export function focusedElement() {
  * @returns {Element[]}
  */
 export function referencedBy(element, attribute) {
-  const ids = element.getAttribute(attribute);
-  const root = element.getRootNode();
-  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
-  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+  const ids = element.getAttribute(attribute)
+  const root = element.getRootNode()
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return []
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? [])
+}
+
+/** @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} by root, until the page can next run */
+const labelsByRoot = new Map()
+
+/**
+ * As element.labels, which searches the whole document each time.
+ * @param {Element} element
+ * @returns {HTMLLabelElement[]}
+ */
+export function nativeLabels(element) {
+  if (!('labels' in element) && !element.localName.includes('-')) return []
+  const root = /** @type {ParentNode} */ (element.getRootNode())
+  let labels = labelsByRoot.get(root)
+  if (!labels) {
+    labels = Map.groupBy(root.querySelectorAll('label'), (label) => label.control)
+    labelsByRoot.set(root, labels)
+    Promise.resolve().then(() => labelsByRoot.clear())
+  }
+  return labels.get(element) ?? []
 }

@@ -1,23 +1,23 @@
 // What a person can see of an element, and its text.
 
-import { words } from './roles.js';
-import { childrenOf, parentOf } from './tree.js';
+import { words } from './roles.js'
+import { childrenOf, nativeLabels, parentOf } from './tree.js'
 
 /** Elements whose children are never shown as text. */
 export const opaqueTags = words(`script style noscript template head title desc metadata defs iframe frame object
-  embed canvas video audio textarea select datalist`);
+  embed canvas video audio textarea select datalist`)
 
 /**
  * Collapses white space, and drops what cannot be seen or sent: zero-width spaces, soft hyphens and lone surrogates.
  * @param {string} text
  */
 export function tidy(text) {
-  if (!/[^!-~ ]|^ | $| {2}/.test(text)) return text;
+  if (!/[^!-~ ]|^ | $| {2}/.test(text)) return text
   return text
     .replace(/[\u200b\u00ad]/g, '')
     .replace(/\s+/g, ' ')
     .trim()
-    .toWellFormed();
+    .toWellFormed()
 }
 
 /**
@@ -27,40 +27,40 @@ export function tidy(text) {
  * @returns {boolean}
  */
 export function isVisible(element) {
-  if (hasArea(element)) return true;
-  if (element instanceof HTMLInputElement) return standIn(element) !== null;
+  if (hasArea(element)) return true
+  if (element instanceof HTMLInputElement) return standIn(element) !== null
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) {
-    const select = element.closest('select');
-    return !!select && !element.hidden && isVisible(select);
+    const select = element.closest('select')
+    return !!select && !element.hidden && isVisible(select)
   }
-  if (element instanceof HTMLAreaElement) return imageOf(element) !== null;
-  const { display, overflow } = getComputedStyle(element);
-  if (display !== 'contents' && (overflow !== 'visible' || !element.checkVisibility())) return false;
+  if (element instanceof HTMLAreaElement) return imageOf(element) !== null
+  const { display, overflow } = getComputedStyle(element)
+  if (display !== 'contents' && (overflow !== 'visible' || !element.checkVisibility())) return false
   // With no box of its own, it shows through its children: floats, say.
-  return childrenOf(element).some((child) => (child instanceof Element ? isVisible(child) : isTextVisible(child)));
+  return childrenOf(element).some((child) => (child instanceof Element ? isVisible(child) : isTextVisible(child)))
 }
 
 /** @param {Element} element */
 function hasArea(element) {
-  if (!element.checkVisibility({ visibilityProperty: true })) return false;
-  const box = element.getBoundingClientRect();
-  return box.width > 0 && box.height > 0;
+  if (!element.checkVisibility({ visibilityProperty: true })) return false
+  const box = element.getBoundingClientRect()
+  return box.width > 0 && box.height > 0
 }
 
 /** @param {Node} node */
 function isTextVisible(node) {
-  const parent = parentOf(node);
-  if (!(node instanceof Text) || !parent || getComputedStyle(parent).visibility !== 'visible') return false;
-  const box = textBox(node);
-  return box.width > 0 && box.height > 0;
+  const parent = parentOf(node)
+  if (!(node instanceof Text) || !parent || getComputedStyle(parent).visibility !== 'visible') return false
+  const box = textBox(node)
+  return box.width > 0 && box.height > 0
 }
 
-const range = new Range();
+const range = new Range()
 
 /** @param {Text} text */
 export function textBox(text) {
-  range.selectNodeContents(text);
-  return range.getBoundingClientRect();
+  range.selectNodeContents(text)
+  return range.getBoundingClientRect()
 }
 
 /**
@@ -68,8 +68,8 @@ export function textBox(text) {
  * @returns {HTMLLabelElement | null} the visible label that people click in place of a restyled input
  */
 export function standIn(input) {
-  if (input.type !== 'checkbox' && input.type !== 'radio' && input.type !== 'file') return null;
-  return [...(input.labels ?? [])].find(hasArea) ?? null;
+  if (input.type !== 'checkbox' && input.type !== 'radio' && input.type !== 'file') return null
+  return nativeLabels(input).find(hasArea) ?? null
 }
 
 /**
@@ -77,8 +77,8 @@ export function standIn(input) {
  * @returns {HTMLImageElement | null} the visible image that uses the area's map
  */
 export function imageOf(area) {
-  const name = area.closest('map')?.name;
-  return [...document.images].find((image) => image.useMap === `#${name}` && hasArea(image)) ?? null;
+  const name = area.closest('map')?.name
+  return [...document.images].find((image) => image.useMap === `#${name}` && hasArea(image)) ?? null
 }
 
 /**
@@ -87,15 +87,15 @@ export function imageOf(area) {
  * @returns {Node[]} the flat-tree children that can be rendered
  */
 export function shownChildren(element, style) {
-  if (opaqueTags.has(element.localName) || style.contentVisibility === 'hidden') return [];
-  const children = childrenOf(element);
-  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
-  return children.filter((child) => child.nodeName === 'SUMMARY').slice(0, 1);
+  if (opaqueTags.has(element.localName) || style.contentVisibility === 'hidden') return []
+  const children = childrenOf(element)
+  if (!(element instanceof HTMLDetailsElement) || element.open) return children
+  return children.filter((child) => child.nodeName === 'SUMMARY').slice(0, 1)
 }
 
 /** @param {string} display */
 export function isInline(display) {
-  return display === 'inline' || display === 'contents' || display.startsWith('ruby');
+  return display === 'inline' || display === 'contents' || display.startsWith('ruby')
 }
 
 /**
@@ -104,28 +104,28 @@ export function isInline(display) {
  * @param {number} [limit] stop once about this many characters are gathered
  */
 export function textOf(root, limit = Number.POSITIVE_INFINITY) {
-  let text = '';
+  let text = ''
   /** @type {(Element | string)[]} */
-  const pending = [root];
+  const pending = [root]
   while (pending.length && text.length < limit) {
-    const next = /** @type {Element | string} */ (pending.pop());
+    const next = /** @type {Element | string} */ (pending.pop())
     if (typeof next === 'string') {
-      text += next.slice(0, limit * 8).replace(/\s+/g, ' ');
-      continue;
+      text += next.slice(0, limit * 8).replace(/\s+/g, ' ')
+      continue
     }
-    const style = getComputedStyle(next);
-    const display = style.display;
-    if (display === 'none') continue;
+    const style = getComputedStyle(next)
+    const display = style.display
+    if (display === 'none') continue
     if (!isInline(display) || next.localName === 'br') {
-      if (!text.endsWith(' ')) text += ' ';
-      pending.push(' ');
+      if (!text.endsWith(' ')) text += ' '
+      pending.push(' ')
     }
-    if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) text += next.value;
-    const visible = style.visibility === 'visible';
+    if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) text += next.value
+    const visible = style.visibility === 'visible'
     for (const child of shownChildren(next, style).reverse()) {
-      if (child instanceof Element) pending.push(child);
-      else if (visible && child instanceof Text) pending.push(child.data);
+      if (child instanceof Element) pending.push(child)
+      else if (visible && child instanceof Text) pending.push(child.data)
     }
   }
-  return tidy(text.slice(0, limit));
+  return tidy(text.slice(0, limit))
 }

@@ -1,29 +1,29 @@
 // The one pass over the rendered page that both kinds of capture share. It decides what can be seen, and keeps the
 // work within bounds; a subclass decides what to say of each element.
 
-import { isHuge, pathsToFixed } from './census.js';
-import { drawsLigatures } from './names.js';
-import { words } from './roles.js';
-import { shadowOf } from './tree.js';
-import { isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js';
+import { isHuge, pathsToFixed } from './census.js'
+import { isLegible, isTuckedAway } from './hidden.js'
+import { words } from './roles.js'
+import { childrenOf, isClobbered, nextOf, shadowOf } from './tree.js'
+import { isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js'
 
-const maxElements = 300_000;
-const maxCharacters = 4_000_000;
-const maxTextNode = 1_000_000;
-const maxDepth = 800;
-const maxMilliseconds = 8000;
+const maxElements = 300_000
+const maxCharacters = 4_000_000
+const maxTextNode = 1_000_000
+const maxDepth = 800
+const maxMilliseconds = 8000
 
 /** A block that leaves the view by less than this is taken whole. */
-const overhang = 60;
+const overhang = 60
 
-const unrendered = words('script style noscript template head title desc metadata defs symbol datalist');
+const unrendered = words('script style noscript template head title desc metadata defs symbol datalist')
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
 
 /** @type {Rect} */
-const everywhere = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+const everywhere = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity }
 /** @type {Rect} */
-const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity }
 
 /**
  * @typedef {object} Place how an element is shown, most of it inherited
@@ -47,35 +47,35 @@ const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
 export class Walker {
   /** Strings are text, an object opens a node, and 0 closes it. Flat, so that no decoder minds the nesting.
    * @type {(string | object | 0)[]} */
-  events = [];
+  events = []
   /** What was left out, for the reader. @type {Set<string>} */
-  omitted = new Set();
-  #elements = 0;
-  #characters = 0;
-  #stopped = false;
-  #deadline = performance.now() + maxMilliseconds;
+  omitted = new Set()
+  #elements = 0
+  #characters = 0
+  #stopped = false
+  #deadline = performance.now() + maxMilliseconds
   /** @type {Set<Element> | undefined} */
-  #pathsToFixed;
+  #pathsToFixed
 
   /** @param {Rect | null} view the part of the viewport to keep to, or null for the whole document */
   constructor(view) {
-    this.screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    this.view = view && intersection(view, this.screen);
+    this.screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight }
+    this.view = view && intersection(view, this.screen)
   }
 
   /** @param {Element} root */
   run(root) {
-    const clip = this.view ?? everywhere;
-    const page = { depth: 0, box: null, clip, absoluteClip: clip, inView: true, straddles: !!this.view };
-    this.visit(root, placeIn({ ...page, faded: false, inScroller: false }, 'block', false));
+    const clip = this.view ?? everywhere
+    const page = { depth: 0, box: null, clip, absoluteClip: clip, inView: true, straddles: !!this.view }
+    this.visit(root, placeIn({ ...page, faded: false, inScroller: false }, 'block', false))
   }
 
   /**
    * @param {object} facts more fields of observe.Capture
    */
   encode(facts) {
-    const { events, omitted } = this;
-    return { url: location.href, title: document.title, huge: isHuge(), ...facts, omitted: [...omitted], events };
+    const { events, omitted } = this
+    return { url: location.href, title: document.title, huge: isHuge(), ...facts, omitted: [...omitted], events }
   }
 
   /**
@@ -105,18 +105,18 @@ export class Walker {
    * @param {Place} outer
    */
   visit(element, outer) {
-    const tag = element.localName;
-    if (unrendered.has(tag)) return;
-    const style = getComputedStyle(element);
-    const place = this.#placeOf(element, style, outer);
-    if (tag === 'input' && !(place?.inView && place.visible && place.box?.width && place.box.height)) {
-      this.unseenInput(/** @type {HTMLInputElement} */ (element), outer);
+    const tag = element.localName
+    if (unrendered.has(tag)) return
+    const style = getComputedStyle(element)
+    const place = this.#placeOf(element, style, outer)
+    if (tag === 'input' && !(place && isReachable(place, style))) {
+      this.unseenInput(/** @type {HTMLInputElement} */ (element), outer)
     } else if (place && place.depth > maxDepth) {
-      this.omitted.add(`elements nested over ${maxDepth} deep are shown as bare text, without their controls`);
-      if (place.inView) this.text(` ${textOf(element, 2000)} `, false, place);
+      this.omitted.add(`elements nested over ${maxDepth} deep are shown as bare text, without their controls`)
+      if (place.inView) this.text(` ${textOf(element, 2000)} `, false, place)
     } else if (place) {
-      if (++this.#elements > maxElements) this.#stop(`${maxElements} elements`);
-      this.element(element, style, place);
+      if (++this.#elements > maxElements) this.#stop(`${maxElements} elements`)
+      this.element(element, style, place)
     }
   }
 
@@ -126,17 +126,20 @@ export class Walker {
    * @param {Place} place
    */
   children(element, style, place) {
-    const tag = element.localName;
-    if (opaqueTags.has(tag) || (!place.inline && style.contentVisibility === 'hidden')) return;
-    const listed = tag === 'slot' || tag === 'details' ? shownChildren(element, style) : place.inScroller && pooledRows(element);
+    const tag = element.localName
+    if (opaqueTags.has(tag) || (!place.inline && style.contentVisibility === 'hidden')) return
+    const listed =
+      tag === 'slot' || tag === 'details' ? shownChildren(element, style) : place.inScroller && pooledRows(element)
     if (listed) {
-      for (const child of listed) if (!this.#stopped) this.#child(child, element, style, place);
-      return;
+      for (const child of listed) if (!this.#stopped) this.#child(child, element, style, place)
+      return
     }
-    let seen = 0;
-    for (let child = (shadowOf(element) ?? element).firstChild; child && !this.#stopped; child = child.nextSibling) {
-      this.#child(child, element, style, place);
-      if (++seen % 64 === 0 && performance.now() > this.#deadline) this.#stop(`${maxMilliseconds / 1000} seconds`);
+    let seen = 0
+    /** @type {Node | null} */
+    let child = (shadowOf(element) ?? element).firstChild
+    for (; child && !this.#stopped; child = nextOf(child)) {
+      this.#child(child, element, style, place)
+      if (++seen % 64 === 0 && performance.now() > this.#deadline) this.#stop(`${maxMilliseconds / 1000} seconds`)
     }
   }
 
@@ -147,10 +150,14 @@ export class Walker {
    * @param {Place} place
    */
   #child(child, parent, style, place) {
-    const type = child.nodeType;
-    if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (child), place);
+    if (isClobbered(child)) {
+      for (const inner of childrenOf(child)) this.#child(inner, parent, style, place)
+      return
+    }
+    const type = child.nodeType
+    if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (child), place)
     else if (type === Node.TEXT_NODE && place.visible && !place.faded) {
-      this.#textNode(/** @type {Text} */ (child), parent, style, place);
+      this.#textNode(/** @type {Text} */ (child), parent, style, place)
     }
   }
 
@@ -161,28 +168,28 @@ export class Walker {
    * @param {Place} place
    */
   #textNode(node, parent, style, place) {
-    if (place.clip === nowhere) return;
-    const length = node.length;
-    let text = length > maxTextNode ? node.substringData(0, maxTextNode) : node.data;
+    if (place.clip === nowhere) return
+    const length = node.length
+    let text = length > maxTextNode ? node.substringData(0, maxTextNode) : node.data
     if (/\S/.test(text)) {
-      place.legible ??= style.fontSize !== '0px' && !drawsLigatures(parent, style);
-      if (!place.legible) return;
-      if (place.straddles && !touches(textBox(node), place.clip)) return;
-      if (place.straddles && length > 1000) text = partInView(node, place.clip);
-      if (text.length >= maxTextNode) this.omitted.add(`a text of ${length} characters is cut after ${maxTextNode}`);
+      place.legible ??= isLegible(parent, style)
+      if (!place.legible) return
+      if (place.straddles && !touches(textBox(node), place.clip)) return
+      if (place.straddles && length > 1000) text = partInView(node, place.clip)
+      if (text.length >= maxTextNode) this.omitted.add(`a text of ${length} characters is cut after ${maxTextNode}`)
     }
-    if (/\n|\t| {2}/.test(text)) place.preserves ??= style.getPropertyValue('white-space-collapse') !== 'collapse';
-    const preserved = place.preserves === true;
-    if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return;
-    this.text(text, preserved, place);
-    this.#characters += text.length;
-    if (this.#characters > maxCharacters) this.#stop(`${maxCharacters} characters`);
+    if (/\n|\t| {2}/.test(text)) place.preserves ??= style.getPropertyValue('white-space-collapse') !== 'collapse'
+    const preserved = place.preserves === true
+    if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return
+    this.text(text, preserved, place)
+    this.#characters += text.length
+    if (this.#characters > maxCharacters) this.#stop(`${maxCharacters} characters`)
   }
 
   /** @param {string} limit */
   #stop(limit) {
-    this.#stopped = true;
-    this.omitted.add(`the rest of the page is left out after ${limit}; pass a target to see another part`);
+    this.#stopped = true
+    this.omitted.add(`the rest of the page is left out after ${limit}; pass a target to see another part`)
   }
 
   /**
@@ -192,22 +199,22 @@ export class Walker {
    * @returns {Place | null} null if nothing in it can be seen
    */
   #placeOf(element, style, outer) {
-    const display = style.display;
-    if (display === 'none') return null;
-    const inline = isInline(display);
-    const place = placeIn(outer, display, inline);
+    const display = style.display
+    if (display === 'none') return null
+    const inline = isInline(display)
+    const place = placeIn(outer, display, inline)
     if (!inline) {
-      if (!this.#placeBox(element, style, place)) return null;
+      if (!this.#placeBox(element, style, place)) return null
     } else if (outer.straddles && display !== 'contents') {
-      const box = element.getBoundingClientRect();
-      place.inView = touches(box, outer.clip);
-      if (!place.inView && box.height > 0 && box.width > 0 && !this.#leadsToFixed(element)) return null;
+      const box = element.getBoundingClientRect()
+      place.inView = touches(box, outer.clip)
+      if (!place.inView && box.height > 0 && box.width > 0 && !this.#leadsToFixed(element)) return null
     }
     if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
-      place.visible = style.visibility === 'visible';
-      place.faded ||= style.opacity === '0' && !this.#isAboutToAppear(element, style);
+      place.visible = style.visibility === 'visible'
+      place.faded ||= style.opacity === '0' && !this.#isAboutToAppear(element, style)
     }
-    return place;
+    return place
   }
 
   /**
@@ -218,24 +225,25 @@ export class Walker {
    * @returns {boolean} whether anything in it may be seen
    */
   #placeBox(element, style, place) {
-    const box = element.getBoundingClientRect();
-    const position = style.position;
-    place.box = box;
-    if (position === 'absolute') place.clip = place.absoluteClip;
-    if (position === 'fixed') place.clip = this.view ?? (touches(box, this.screen) ? everywhere : this.#clipOff(element));
-    place.pinned = position === 'fixed' || position === 'sticky';
-    if (position !== 'static' && isTuckedAway(box, style, position)) place.clip = nowhere;
-    place.inView = touches(box, place.clip);
-    if (!place.inView && !spillsInto(element, box, place.clip) && !this.#leadsToFixed(element)) return false;
+    const box = element.getBoundingClientRect()
+    const position = style.position
+    place.box = box
+    if (position === 'absolute') place.clip = place.absoluteClip
+    if (position === 'fixed')
+      place.clip = this.view ?? (touches(box, this.screen) ? everywhere : this.#clipOff(element))
+    place.pinned = position === 'fixed' || position === 'sticky'
+    if (isTuckedAway(element, box, style, position)) place.clip = nowhere
+    place.inView = touches(box, place.clip)
+    if (!place.inView && !spillsInto(element, box, place.clip) && !this.#leadsToFixed(element)) return false
 
-    place.straddles = !place.inView || !isWithin(box, place.clip);
-    const overflow = style.overflow;
-    if (overflow !== 'visible' && !scrollsViewport(element)) this.#clipContent(element, style, overflow, place);
-    else if (box.height <= 1 && place.clip !== everywhere) place.straddles = true;
+    place.straddles = !place.inView || !isWithin(box, place.clip)
+    const overflow = style.overflow
+    if (overflow !== 'visible' && !scrollsViewport(element)) this.#clipContent(element, overflow, place)
+    else if (box.height <= 1 && place.clip !== everywhere) place.straddles = true
     // A row is read whole, or its cells would slide under the wrong headers.
-    if (place.display === 'table-row' && place.inView) place.clip = { ...place.clip, left: -Infinity, right: Infinity };
-    if (position !== 'static') place.absoluteClip = place.clip;
-    return true;
+    if (place.display === 'table-row' && place.inView) place.clip = { ...place.clip, left: -Infinity, right: Infinity }
+    if (position !== 'static') place.absoluteClip = place.clip
+    return true
   }
 
   /**
@@ -243,38 +251,37 @@ export class Walker {
    * @param {Element} element
    */
   #clipOff(element) {
-    return /** @type {HTMLElement} */ (element).offsetParent ? everywhere : nowhere;
+    return /** @type {HTMLElement} */ (element).offsetParent ? everywhere : nowhere
   }
 
   /**
    * @param {Element} element
-   * @param {CSSStyleDeclaration} style
    * @param {string} overflow
    * @param {Place} place
    */
-  #clipContent(element, style, overflow, place) {
-    const box = /** @type {DOMRect} */ (place.box);
-    const [x, y = x] = overflow.split(' ');
-    if ((box.width <= 1 && x !== 'visible') || (box.height <= 1 && y !== 'visible') || isIndentedAway(style)) {
-      place.clip = nowhere;
-      place.straddles = true;
-      place.inView &&= box.width > 1 || element.matches('input,select,textarea');
-      return;
+  #clipContent(element, overflow, place) {
+    const box = /** @type {DOMRect} */ (place.box)
+    const [x, y = x] = overflow.split(' ')
+    if ((box.width <= 1 && x !== 'visible') || (box.height <= 1 && y !== 'visible')) {
+      place.clip = nowhere
+      place.straddles = true
+      place.inView &&= box.width > 1 || element.matches('input,select,textarea')
+      return
     }
-    const overflowsX = x !== 'visible' && element.scrollWidth > element.clientWidth + 4;
-    const overflowsY = y !== 'visible' && element.scrollHeight > element.clientHeight + 4;
-    place.scrolls = (overflowsX && /auto|scroll/.test(x)) || (overflowsY && /auto|scroll/.test(y));
-    place.inScroller ||= place.scrolls;
-    if (!this.view || !(overflowsX || overflowsY)) return;
-    place.clip = intersection(place.clip, box);
-    place.straddles = true;
+    const overflowsX = x !== 'visible' && element.scrollWidth > element.clientWidth + 4
+    const overflowsY = y !== 'visible' && element.scrollHeight > element.clientHeight + 4
+    place.scrolls = (overflowsX && /auto|scroll/.test(x)) || (overflowsY && /auto|scroll/.test(y))
+    place.inScroller ||= place.scrolls
+    if (!this.view || !(overflowsX || overflowsY)) return
+    place.clip = intersection(place.clip, box)
+    place.straddles = true
   }
 
   /** @param {Element} element */
   #leadsToFixed(element) {
-    if (!element.firstElementChild && !shadowOf(element) && element.localName !== 'slot') return false;
-    this.#pathsToFixed ??= pathsToFixed();
-    return this.#pathsToFixed.has(element);
+    if (!element.firstElementChild && !shadowOf(element) && element.localName !== 'slot') return false
+    this.#pathsToFixed ??= pathsToFixed()
+    return this.#pathsToFixed.has(element)
   }
 
   /**
@@ -284,11 +291,19 @@ export class Walker {
    */
   #isAboutToAppear(element, style) {
     const endsOpaque = (/** @type {Animation} */ { playState, effect }) =>
-      playState === 'running' && effect instanceof KeyframeEffect && Number(effect.getKeyframes().at(-1)?.opacity) > 0;
-    if (element.getAnimations().some(endsOpaque)) return true;
-    const fades = /opacity|all/.test(style.transitionProperty) && Number.parseFloat(style.transitionDuration) > 0;
-    return fades && /static|relative/.test(style.position) && element.getBoundingClientRect().top > innerHeight;
+      playState === 'running' && effect instanceof KeyframeEffect && Number(effect.getKeyframes().at(-1)?.opacity) > 0
+    if (element.getAnimations().some(endsOpaque)) return true
+    const fades = /opacity|all/.test(style.transitionProperty) && Number.parseFloat(style.transitionDuration) > 0
+    return fades && /static|relative/.test(style.position) && element.getBoundingClientRect().top > innerHeight
   }
+}
+
+/**
+ * @param {Place} place of an input
+ * @param {CSSStyleDeclaration} style
+ */
+function isReachable({ inView, visible, faded, box }, style) {
+  return inView && visible && !!box?.width && !!box.height && !(faded && style.pointerEvents === 'none')
 }
 
 /**
@@ -312,12 +327,16 @@ function placeIn({ depth, box, clip, absoluteClip, inView, straddles, faded, inS
  * @returns {Element[] | null} its rows from top to bottom, if it is such a list
  */
 function pooledRows(list) {
-  const [first, last] = [list.firstElementChild, list.lastElementChild];
-  if (!first || !last || first.nextElementSibling === last || first === last || first.localName !== last.localName) return null;
-  if (getComputedStyle(first).position !== 'absolute' || getComputedStyle(last).position !== 'absolute') return null;
-  if (shadowOf(list) || [...list.childNodes].some((child) => child instanceof Text && child.data.trim())) return null;
-  const rows = [...list.children].map((row) => ({ row, top: Math.round(row.getBoundingClientRect().top) }));
-  return rows.sort((a, b) => a.top - b.top).map(({ row }) => row);
+  const [first, last] = [list.firstElementChild, list.lastElementChild]
+  if (!first || !last || first.nextElementSibling === last || first === last || first.localName !== last.localName)
+    return null
+  if (getComputedStyle(first).position !== 'absolute' || getComputedStyle(last).position !== 'absolute') return null
+  if (shadowOf(list) || [...list.childNodes].some((child) => child instanceof Text && child.data.trim())) return null
+  const rows = [...list.querySelectorAll(':scope > *')].map((row) => ({
+    row,
+    top: Math.round(row.getBoundingClientRect().top),
+  }))
+  return rows.sort((a, b) => a.top - b.top).map(({ row }) => row)
 }
 
 /**
@@ -325,28 +344,8 @@ function pooledRows(list) {
  * @param {Element} element
  */
 function scrollsViewport(element) {
-  const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
-}
-
-/**
- * The ways in which pages keep text for screen readers alone: clipped to nothing, or far off the page.
- * @param {DOMRect} box
- * @param {CSSStyleDeclaration} style
- * @param {string} position
- */
-function isTuckedAway(box, style, position) {
-  if (position === 'sticky') return false;
-  const offPage = box.right + scrollX <= 0 || box.bottom + scrollY <= 0;
-  // The offsets tell it from a box that a scroller has carried away.
-  if (offPage && Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) < 0) return true;
-  if (position === 'relative' || (box.width <= 1 && box.height <= 1)) return false;
-  return /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip')) || /^inset\((50|100)%/.test(style.clipPath);
-}
-
-/** @param {CSSStyleDeclaration} style */
-function isIndentedAway(style) {
-  return Number.parseFloat(style.textIndent) < -500;
+  const root = document.documentElement
+  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible')
 }
 
 /**
@@ -356,10 +355,10 @@ function isIndentedAway(style) {
  * @param {Rect} clip
  */
 function spillsInto(element, box, clip) {
-  if (box.width <= 1 || box.height <= 1) return true;
-  if (clip === nowhere || box.top >= clip.bottom) return false;
-  const { left, top } = box;
-  return touches({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, clip);
+  if (box.width <= 1 || box.height <= 1) return true
+  if (clip === nowhere || box.top >= clip.bottom) return false
+  const { left, top } = box
+  return touches({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, clip)
 }
 
 /**
@@ -367,7 +366,7 @@ function spillsInto(element, box, clip) {
  * @param {Rect} clip
  */
 export function touches(box, clip) {
-  return box.bottom > clip.top && box.top < clip.bottom && box.right > clip.left && box.left < clip.right;
+  return box.bottom > clip.top && box.top < clip.bottom && box.right > clip.left && box.left < clip.right
 }
 
 /**
@@ -375,8 +374,8 @@ export function touches(box, clip) {
  * @param {Rect} clip
  */
 function isWithin(box, clip) {
-  const fitsAcross = box.left > clip.left - overhang && box.right < clip.right + overhang;
-  return fitsAcross && box.top > clip.top - overhang && box.bottom < clip.bottom + overhang;
+  const fitsAcross = box.left > clip.left - overhang && box.right < clip.right + overhang
+  return fitsAcross && box.top > clip.top - overhang && box.bottom < clip.bottom + overhang
 }
 
 /**
@@ -385,9 +384,9 @@ function isWithin(box, clip) {
  * @returns {Rect}
  */
 function intersection(a, b) {
-  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
-  const [right, bottom] = [Math.min(a.right, b.right), Math.min(a.bottom, b.bottom)];
-  return left < right && top < bottom ? { left, top, right, bottom } : nowhere;
+  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)]
+  const [right, bottom] = [Math.min(a.right, b.right), Math.min(a.bottom, b.bottom)]
+  return left < right && top < bottom ? { left, top, right, bottom } : nowhere
 }
 
 /**
@@ -396,20 +395,20 @@ function intersection(a, b) {
  * @param {Rect} clip
  */
 function partInView(node, clip) {
-  const range = new Range();
+  const range = new Range()
   const firstOffset = (/** @type {(box: DOMRect) => boolean} */ isPast) => {
-    let [low, high] = [0, node.length];
+    let [low, high] = [0, node.length]
     while (low < high) {
-      const middle = (low + high) >>> 1;
+      const middle = (low + high) >>> 1
       // Several characters, as collapsed white space has no box.
-      range.setStart(node, middle);
-      range.setEnd(node, Math.min(middle + 40, node.length));
-      if (isPast(range.getClientRects()[0] ?? range.getBoundingClientRect())) high = middle;
-      else low = middle + 1;
+      range.setStart(node, middle)
+      range.setEnd(node, Math.min(middle + 40, node.length))
+      if (isPast(range.getClientRects()[0] ?? range.getBoundingClientRect())) high = middle
+      else low = middle + 1
     }
-    return low;
-  };
-  const start = firstOffset((box) => box.bottom > clip.top);
-  const end = firstOffset((box) => box.top >= clip.bottom);
-  return node.substringData(start, Math.min(Math.max(end - start, 0), maxTextNode));
+    return low
+  }
+  const start = firstOffset((box) => box.bottom > clip.top)
+  const end = firstOffset((box) => box.top >= clip.bottom)
+  return node.substringData(start, Math.min(Math.max(end - start, 0), maxTextNode))
 }

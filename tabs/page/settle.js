@@ -1,37 +1,37 @@
 // Waiting for the page to change, and for it to stop changing.
 
-import { isHuge } from '../../observe/page/census.js';
-import { rootsIn } from '../../observe/page/tree.js';
-import { isScriptless } from './timing.js';
+import { isHuge } from '../../observe/page/census.js'
+import { rootsIn } from '../../observe/page/tree.js'
+import { isScriptless } from './timing.js'
 
 /** An element that changes this often without growing is a clock or a spinner, and nobody waits for it. */
-const restlessAfter = 4;
+const restlessAfter = 4
 /** It is one no longer once it has been still for this long. */
-const restMilliseconds = 1500;
+const restMilliseconds = 1500
 
 /** @type {WeakMap<Node, {ticks: number, longest: number, at: number}>} */
-const activity = new WeakMap();
+const activity = new WeakMap()
 
 /**
  * @param {MutationRecord[]} records
  * @returns {{news: boolean, ticked: boolean}} whether they hold a real change, and one by a clock or spinner
  */
 function judge(records) {
-  const targets = new Set(records.map(({ target }) => (target instanceof Text && target.parentNode) || target));
-  const now = performance.now();
-  const verdict = { news: false, ticked: false };
+  const targets = new Set(records.map(({ target }) => (target instanceof Text && target.parentNode) || target))
+  const now = performance.now()
+  const verdict = { news: false, ticked: false }
   for (const target of targets) {
     // Only something small can be a clock, and a text that keeps growing is an answer being streamed.
-    const reshaped = records.length > 500 || records.some((r) => r.target === target && r.type !== 'attributes');
-    const length = reshaped ? (target.textContent?.length ?? 0) : 0;
-    const past = activity.get(target);
-    const state = past && now - past.at < restMilliseconds ? past : { ticks: 0, longest: length, at: now };
-    const grew = length > state.longest || length > 200;
-    activity.set(target, { ticks: state.ticks + (grew ? 0 : 1), longest: Math.max(length, state.longest), at: now });
-    if (grew || state.ticks < restlessAfter) verdict.news = true;
-    else verdict.ticked = true;
+    const reshaped = records.length > 500 || records.some((r) => r.target === target && r.type !== 'attributes')
+    const length = reshaped ? (target.textContent?.length ?? 0) : 0
+    const past = activity.get(target)
+    const state = past && now - past.at < restMilliseconds ? past : { ticks: 0, longest: length, at: now }
+    const grew = length > state.longest || length > 200
+    activity.set(target, { ticks: state.ticks + (grew ? 0 : 1), longest: Math.max(length, state.longest), at: now })
+    if (grew || state.ticks < restlessAfter) verdict.news = true
+    else verdict.ticked = true
   }
-  return verdict;
+  return verdict
 }
 
 /**
@@ -39,11 +39,11 @@ function judge(records) {
  * @returns {MutationObserver} watching the document and its shadow roots
  */
 export function watch(notice) {
-  const observer = new MutationObserver(notice);
+  const observer = new MutationObserver(notice)
   for (const root of isHuge() ? [document] : rootsIn()) {
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
   }
-  return observer;
+  return observer
 }
 
 /**
@@ -52,39 +52,39 @@ export function watch(notice) {
  * @returns {Promise<{settled: boolean, ticking: boolean}>}
  */
 export async function quiet(still, limit) {
-  if (isScriptless()) return { settled: true, ticking: false };
+  if (isScriptless()) return { settled: true, ticking: false }
   return new Promise((resolve) => {
-    const end = performance.now() + limit;
-    let lastNews = performance.now();
-    let ticking = false;
+    const end = performance.now() + limit
+    let lastNews = performance.now()
+    let ticking = false
     const observer = watch((records) => {
-      const { news, ticked } = judge(records);
-      if (news) lastNews = performance.now();
-      ticking ||= ticked;
-    });
+      const { news, ticked } = judge(records)
+      if (news) lastNews = performance.now()
+      ticking ||= ticked
+    })
     const check = () => {
-      const now = performance.now();
-      const owed = Math.max(lastNews + still - now, transitionLeft());
-      if (owed > 0 && now < end) return void setTimeout(check, Math.min(owed, end - now));
-      observer.disconnect();
-      resolve({ settled: owed <= 0, ticking });
-    };
-    setTimeout(check, Math.min(still, limit));
-  });
+      const now = performance.now()
+      const owed = Math.max(lastNews + still - now, transitionLeft())
+      if (owed > 0 && now < end) return void setTimeout(check, Math.min(owed, end - now))
+      observer.disconnect()
+      resolve({ settled: owed <= 0, ticking })
+    }
+    setTimeout(check, Math.min(still, limit))
+  })
 }
 
 /** @returns {number} the milliseconds until the short, one-off animations have ended: a panel sliding in, say */
 function transitionLeft() {
-  let left = 0;
+  let left = 0
   for (const animation of document.getAnimations()) {
-    const effect = animation.effect;
-    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue;
-    if ((activity.get(effect.target)?.ticks ?? 0) >= restlessAfter) continue;
-    if (animation instanceof CSSTransition && /color|shadow|fill|stroke/.test(animation.transitionProperty)) continue;
-    const end = Number(effect.getComputedTiming().endTime);
-    if (end <= 700) left = Math.max(left, end - Number(animation.currentTime));
+    const effect = animation.effect
+    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue
+    if ((activity.get(effect.target)?.ticks ?? 0) >= restlessAfter) continue
+    if (animation instanceof CSSTransition && /color|shadow|fill|stroke/.test(animation.transitionProperty)) continue
+    const end = Number(effect.getComputedTiming().endTime)
+    if (end <= 700) left = Math.max(left, end - Number(animation.currentTime))
   }
-  return left;
+  return left
 }
 
 /**
@@ -92,14 +92,14 @@ function transitionLeft() {
  * @returns {Promise<boolean>} as soon as something other than a clock or spinner changes; false at the limit
  */
 export async function stirred(limit) {
-  if (isScriptless()) return false;
+  if (isScriptless()) return false
   return new Promise((resolve) => {
     const finish = (/** @type {boolean} */ changed) => {
-      observer.disconnect();
-      clearTimeout(timer);
-      resolve(changed);
-    };
-    const observer = watch((records) => judge(records).news && finish(true));
-    const timer = setTimeout(finish, limit, false);
-  });
+      observer.disconnect()
+      clearTimeout(timer)
+      resolve(changed)
+    }
+    const observer = watch((records) => judge(records).news && finish(true))
+    const timer = setTimeout(finish, limit, false)
+  })
 }
