@@ -120,6 +120,8 @@ func TestNetworkRoutes(t *testing.T) {
 			"GET|||0,failed,net::ERR_TIMED_OUT,PUT|b!|new|3")
 		u.Want(`await tab.network.unroute(); const once = await tab.network.route('/once', async () => { await once.off(); await sleep(50); return {body: 'once'} }); get('/once')`, "once")
 		u.Want(`await tab.network.route('/page', async () => { await tab.network.unroute(); return {body: '<title>routed</title>'} }); (await tab.goto('/page')).title`, "routed")
+		u.Want(`await tab.network.route('/old', {status: 302, headers: {location: '/new'}}); await tab.network.route('/new', {request: {url: new URL('`+echo+`').pathname}}); get('/old')`, "GET|||0")
+		testbin.Contains(t, u.Eval(`failure(tab.network.route('*', {request: {url: 'file:///a'}}))`), "invalid_argument")
 		testbin.Contains(t, u.Eval(`failure(tab.network.route('*', {status: 200, abort: true}))`), "invalid_argument", "only one of")
 	})
 

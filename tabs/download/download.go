@@ -103,26 +103,28 @@ func (d *downloads) listen(b *tabs.Browser, keep Keep) {
 		})
 	})
 	if !b.Launched() {
-		go func() {
-			err := askForEvents(b.Session())
-			d.update(func() { d.deaf = err })
-		}()
+		d.askForEvents(b.Session())
 	}
 }
 
 // askForEvents turns on the download events of a user's browser. The command for that also sets
 // where downloads go, so it is aimed at a context made for the purpose.
-func askForEvents(s *cdp.Session) error {
-	ctx := context.Background()
-	made, err := cdp.Call(ctx, s, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
-	if err != nil {
-		return err
-	}
-	defer cdp.Send(s, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: made.BrowserContextID})
-	_, err = cdp.Call(ctx, s, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: "default", BrowserContextID: made.BrowserContextID, EventsEnabled: new(true),
+func (d *downloads) askForEvents(s *cdp.Session) {
+	var asked *cdp.Pending
+	creation := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	created := cdp.SendThen(s, target.CreateBrowserContext, creation, func(made *target.CreateBrowserContextResult) {
+		asked = cdp.Send(s, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+			Behavior: "default", BrowserContextID: made.BrowserContextID, EventsEnabled: new(true),
+		})
+		cdp.Send(s, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: made.BrowserContextID})
 	})
-	return err
+	go func() {
+		err := created.Result(nil)
+		if err == nil {
+			err = asked.Result(nil)
+		}
+		d.update(func() { d.deaf = err })
+	}()
 }
 
 func (d *downloads) update(change func()) {

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -124,7 +125,7 @@ func (l *Log) describe(r *record, privacy Privacy) RequestDetail {
 		}
 	}
 	sent, received := r.extra(r.chain.sent, position), r.extra(r.chain.received, position)
-	if received.StatusCode == 304 { // its headers only update those that the page got from the cache
+	if received.StatusCode == http.StatusNotModified { // its headers only update those that the page got from the cache
 		d.From, received.Headers = "cache", nil
 	}
 	d.Status = cmp.Or(d.Status, received.StatusCode) // the page gets no response that CORS forbids
@@ -228,6 +229,9 @@ func (r *record) ask(ctx context.Context, t *tabs.Tab, method string) (body []by
 	err = t.Call(ctx, r.session, method, network.GetResponseBodyParams{RequestID: r.chain.id}, &reply)
 	if _, refused := errors.AsType[*cdp.Error](err); refused || errors.Is(err, tabs.ErrDocumentGone) {
 		return nil, evicted, nil
+	}
+	if protocol.HasCode(err, protocol.CodeTabCrashed) { // the rest of the detail may tell why
+		return nil, err.Error(), nil
 	}
 	switch text := reply.Body + reply.PostData; {
 	case reply.BufferedData != nil:

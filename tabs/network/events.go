@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/http"
 	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -267,7 +268,7 @@ func (l *Log) onFailure(r *record, e *event) {
 }
 
 func (r *record) bodiless() bool {
-	return r.Status == 204 || r.Status == 205 || r.RedirectedTo != 0 || r.Status != 0 && (r.Method == "HEAD" || r.Type == "preflight")
+	return r.Status == 204 || r.Status == 205 || r.RedirectedTo != 0 || r.Status != 0 && (r.Method == http.MethodHead || r.Type == "preflight")
 }
 
 // onNavigated ends the requests of the document that a frame has left. Chrome says no more of them.

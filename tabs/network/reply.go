@@ -44,6 +44,14 @@ type RequestChange struct {
 	Body    body         `json:"body,omitzero"`
 }
 
+// urlFrom returns where a request for base is to go instead, or "".
+func (c RequestChange) urlFrom(base string) string {
+	if u, err := tabs.ResolveURL(c.URL, base); err == nil && tabs.Origin(u.Href(true)) != "" {
+		return u.Href(true)
+	}
+	return ""
+}
+
 // Blocked is the reply of a blocked request.
 func Blocked() *RouteReply { return &RouteReply{Abort: "BlockedByClient"} }
 
@@ -64,6 +72,8 @@ func DecodeReply(v schema.Value) (*RouteReply, error) {
 		return nil, v.Invalid("must be only one of a response, {abort} and {request}")
 	case r.Status != 0 && (r.Status < 200 || r.Status > 599):
 		return nil, v.Invalid("has the status %d, which is not between 200 and 599", r.Status)
+	case r.Request != nil && r.Request.URL != "" && r.Request.urlFrom("https://host/") == "":
+		return nil, v.Invalid("must send the request to an http or https URL, or to a /path, not to %.200q", r.Request.URL)
 	case r.JSON != nil:
 		r.Body = body{r.JSON, "application/json"}
 	case r.Path != "":

@@ -171,11 +171,7 @@ func (e *pausedRequest) fail(reason network.ErrorReason) (string, any) {
 func (e *pausedRequest) proceed(headers, added Headers, change RequestChange) (string, any) {
 	params := fetch.ContinueRequestParams{RequestID: e.RequestID, Method: strings.ToUpper(change.Method), PostData: change.Body.data}
 	if change.URL != "" {
-		params.URL = change.URL
-		if u, err := tabs.ResolveURL(change.URL, e.Request.URL); err == nil {
-			params.URL = u.Href(true)
-		}
-		if tabs.Origin(params.URL) != tabs.Origin(e.Request.URL) {
+		if params.URL = change.urlFrom(e.Request.URL); tabs.Origin(params.URL) != tabs.Origin(e.Request.URL) {
 			added = nil
 		}
 	}

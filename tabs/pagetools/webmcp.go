@@ -121,7 +121,7 @@ func (tool PageTool) invoke(ctx context.Context, t *tabs.Tab, args schema.JSON) 
 			err = context.Cause(ctx)
 		}
 		if err != nil {
-			cdp.Send(tool.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: started.InvocationID})
+			cdp.Send(tool.session, webmcp.CancelInvocation, webmcp.CancelInvocationParams(started))
 			return nil, protocol.AsError(err).WithDispatched(true)
 		}
 	}
