@@ -115,7 +115,7 @@ func (t *Table) Headers() []string {
 				parts = append(parts, strings.Join(strings.Fields(cellText(row[x])), " "))
 			}
 		}
-		parts = slices.Compact(slices.DeleteFunc(parts, func(part string) bool { return part == "" }))
+		parts = slices.Compact(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "[ ]" || part == "[x]" }))
 		headers[x] = cmp.Or(strings.Join(parts, " / "), fmt.Sprintf("column %d", x+1))
 	}
 	own := slices.Clone(headers)

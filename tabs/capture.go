@@ -15,6 +15,8 @@ import (
 // framePatience is how long a frame in another process may stay silent before we go on without it.
 const framePatience = 2 * time.Second
 
+const maxLayoutWaits = 4
+
 // captureRequest is the options of observe/page/capture.js and markup.js.
 type captureRequest struct {
 	markup bool
@@ -35,7 +37,7 @@ func wholeViewport() *observe.Rect { return &observe.Rect{Right: 1e6, Bottom: 1e
 // atRoot calls look with the element that target names, or with the main document if it is nil,
 // and again if a navigation replaces the document meanwhile.
 func (t *Tab) atRoot(ctx context.Context, target *Target, look func(root localID) error) error {
-	for {
+	for layouts := 0; ; {
 		var root localID
 		var err error
 		if target != nil {
@@ -43,16 +45,38 @@ func (t *Tab) atRoot(ctx context.Context, target *Target, look func(root localID
 		} else {
 			root.doc, err = t.main.Document(ctx)
 		}
-		if err != nil {
-			return err
+		if err == nil {
+			err = look(root)
 		}
-		if err := look(root); !errors.Is(err, ErrDocumentGone) {
-			return err
-		}
-		if _, err := t.waitUpTo(ctx, retryInterval, root.doc.Gone); err != nil {
+		switch {
+		case errors.Is(err, ErrDocumentGone) && root.doc != nil:
+			if _, err := t.waitUpTo(ctx, retryInterval, root.doc.Gone); err != nil {
+				return err
+			}
+		case protocol.HasCode(err, protocol.CodeTabUnresponsive) && layouts < maxLayoutWaits && t.outlastLayout(ctx):
+			layouts++
+		default:
 			return err
 		}
 	}
+}
+
+// outlastLayout waits for a page that is silent because Chrome is laying it out, which on a huge
+// page takes long but does end. It reports false at once if a script is what keeps the page busy:
+// Chrome interrupts a script to answer for its metrics, but not layout.
+func (t *Tab) outlastLayout(ctx context.Context) bool {
+	ctx = WithPatience(ctx, ownWorkPatience)
+	for range maxLayoutWaits {
+		asked := time.Now()
+		if t.Call(ctx, t.session, "Performance.getMetrics", nil, nil) != nil {
+			return false
+		}
+		wasLayout, idle := time.Since(asked) > probeInterval, t.probe(t.session)
+		if free, _ := t.waitUpTo(ctx, probeInterval, func() bool { return isClosed(idle.Done()) }); free || !wasLayout {
+			return free || isClosed(idle.Done())
+		}
+	}
+	return false
 }
 
 // captureAt captures from root down, with boxes in the viewport of the tab.

@@ -164,7 +164,7 @@ class Observer extends Walker {
     // What is transparent still takes clicks: row actions that show on hover, native inputs under a drawn face.
     const operable = place.inView && !(place.faded && style.pointerEvents === 'none')
     if (controlRoles.has(role) && (role !== 'listbox' || element.localName === 'select')) {
-      return operable && hasExtent(element, place) ? this.nodes.control(element, role) : null
+      return operable ? this.nodes.control(element, role) : null
     }
     if (place.faded) return null
     const affordance = operable ? this.#affordance(element, style) : ''
@@ -292,7 +292,7 @@ function areBeside(a, b) {
 }
 
 /**
- * An empty link has no area to click.
+ * What is empty has no area to click.
  * @param {Element} element
  * @param {Place} place
  */

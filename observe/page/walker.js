@@ -11,7 +11,7 @@ const maxElements = 300_000
 const maxCharacters = 4_000_000
 const maxTextNode = 1_000_000
 const maxDepth = 800
-const maxMilliseconds = 8000
+const maxMilliseconds = 5000
 
 /** A block that leaves the view by less than this is taken whole. */
 const overhang = 60
