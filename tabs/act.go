@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -27,6 +28,7 @@ type run struct {
 	guards      []*Document
 	touched     bool // input has reached the page
 	downloading bool
+	parked      bool
 }
 
 // Act does an action and reads its outcome back. An error says whether the page was touched.
@@ -59,10 +61,10 @@ func (r *run) perform(ctx context.Context, do func(*run, context.Context) error)
 	t.forgetResponses()
 
 	err := r.withInput(ctx, do)
-	if err != nil && (!r.touched || !isEffect(err)) {
-		if errors.Is(err, ErrDocumentGone) {
-			return staleError(r.Target.String(), "its page has been left or reloaded")
-		}
+	if errors.Is(err, ErrDocumentGone) || errors.Is(err, errLeaving) {
+		return cmp.Or(t.Ready(ctx), error(fail(protocol.CodeStaleRef, "look at the page before trying again",
+			"the page was left before the %s was complete", r.Action.Action)))
+	} else if err != nil {
 		return err
 	}
 	if r.result.Effects, err = r.effects(ctx); err != nil || r.Until == nil {
@@ -226,14 +228,13 @@ func (r *run) readUntil(ctx context.Context, p *prepared, out *outcome, limit ti
 func (r *run) lost(ctx context.Context, p *prepared) error {
 	r.touched = true
 	if err := r.tab.Ready(ctx); err != nil {
-		// Not wrapped: as an effect it would pass for success.
-		return fail(protocol.CodeCovered, protocol.AsError(err).Hint, "the input did not reach %s: %v", p.name(), err)
+		return err
 	}
 	if p.doc.Gone() {
 		return staleError(p.name(), "its page was left just as the input was sent")
 	}
-	return fail(protocol.CodeCovered, "look at the page with tab.observe() before trying again",
-		"the input was sent, but did not reach %s: another frame, or a popup of the browser's, took it", p.name())
+	return fail(protocol.CodeCovered, "look at the page before trying again; a prompt of the browser's own closes when the tab goes to about:blank",
+		"the input was sent, but did not reach %s: another frame, or a prompt of the browser's, took it", p.name())
 }
 
 // endRenaming tells the page that whatever changes next is not the doing of our last action.

@@ -117,7 +117,7 @@ func (r *run) hover(ctx context.Context) error {
 		t.input.forgetPosition() // hovering again is a move again
 		if err := t.awaitAll(ctx, t.sendMove(p.Points[0])); err != nil {
 			r.touched = true
-			return err
+			return unlessEffect(err)
 		}
 		// What the hover brings up may cover the element, so the test is whether the pointer entered it.
 		var entered bool

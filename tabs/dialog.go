@@ -115,7 +115,9 @@ func (t *Tab) AnswerDialog(ctx context.Context, answer DialogAnswer) (Effects, e
 		if t.dialog == nil {
 			return // a person was quicker
 		}
-		a.of(t.main).requested = t.dialog.Type == "beforeunload" && answer.Accept
+		if t.dialog.Type == "beforeunload" && answer.Accept {
+			*a.of(t.main) = navigation{requested: t.main.loading == "", loader: t.main.loading}
+		}
 		a.dialog, sent = t.dialog.answered(t.session, answer)
 		t.dialog = nil
 	})

@@ -140,7 +140,7 @@ func (r *run) drop(ctx context.Context, source, goal *prepared) error {
 		return err
 	}
 	native := t.input.drag.Load() != nil
-	if err := t.awaitAll(ctx, t.sendButton("left", false, 1)); err != nil {
+	if err := t.awaitAll(ctx, t.sendButton("left", false, 1)); unlessEffect(err) != nil {
 		return err
 	}
 	if dropped, err := r.awaitDrop(ctx, goal, native); err != nil || dropped {

@@ -79,6 +79,14 @@ func isEffect(err error) bool {
 		protocol.HasCode(err, protocol.CodeDialogOpen) || protocol.HasCode(err, protocol.CodeTabClosed)
 }
 
+// unlessEffect drops an error that is the page's response to the last input of an action.
+func unlessEffect(err error) error {
+	if isEffect(err) {
+		return nil
+	}
+	return err
+}
+
 // effectsAfter is effects for input that has no outcome of its own to read.
 func (t *Tab) effectsAfter(ctx context.Context, a *activity, f *Frame) (Effects, error) {
 	t.mu.Lock()

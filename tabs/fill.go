@@ -77,8 +77,10 @@ func (r *run) pressKeys(ctx context.Context) error {
 	}
 	r.Target = cmp.Or(r.Target, &Target{Locator{focused: true}})
 	_, _, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "focus"}, func(*prepared) error {
-		for _, chord := range chords {
-			if err := r.tab.pressChord(ctx, chord, r.DelayMs.Or(0)); err != nil {
+		for i, chord := range chords {
+			if err := r.tab.pressChord(ctx, chord, r.DelayMs.Or(0)); isEffect(err) && i < len(chords)-1 {
+				return cutShort(err)
+			} else if err != nil {
 				return err
 			}
 		}
@@ -168,15 +170,20 @@ func (r *run) typeText(ctx context.Context) error {
 	if text.Value == "" {
 		return r.focus(ctx)
 	}
-	p, out, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "type"}, func(p *prepared) error {
-		return t.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
+	var whole bool
+	p, out, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "type"}, func(p *prepared) (err error) {
+		whole, err = t.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
 			t.mu.Lock()
 			defer t.mu.Unlock()
 			return r.activity.signals[p.token].Verdict == "miss" || t.leaving(r.activity, t.main)
 		})
+		return err
 	})
 	if err != nil {
 		return err
+	}
+	if !whole {
+		return cutShort(t.Ready(ctx))
 	}
 	return r.readBack(ctx, p, out, text, func() bool {
 		if p.isPicker() {

@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"slices"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -126,6 +127,9 @@ func (t *Tab) onNavigated(s *cdp.Session, e *page.EventFrameNavigated) {
 	}
 	for _, child := range slices.Clone(f.children) {
 		t.removeFrame(child)
+	}
+	if p, sent := t.probes[s]; sent && !isClosed(p.Done()) && (f.parent == nil || f.parent.session != s) {
+		t.probes[s] = probe{p.Pending, time.Now()} // until now it was Chrome that held the probe back
 	}
 	f.reached = map[string]bool{}
 	if f.stopped == f.loader {

@@ -11,6 +11,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
 	"github.com/tabrepl/tabrepl/cdp"
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 func (s *inputState) modifierBits() (bits int64) {
@@ -101,26 +102,27 @@ func (t *Tab) insertText(ctx context.Context, text string) error {
 }
 
 // typeKeys sends a key for each character of the US layout, and inserts any other whole. It ends
-// early, without an error, once stop is true.
-func (t *Tab) typeKeys(ctx context.Context, text string, delay time.Duration, stop func() bool) error {
-	characters := graphemes.FromString(strings.ReplaceAll(text, "\r\n", "\n"))
+// early once stop is true, and reports whether it got to the last character.
+func (t *Tab) typeKeys(ctx context.Context, text string, delay time.Duration, stop func() bool) (whole bool, err error) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	characters := graphemes.FromString(text)
 	for first := true; characters.Next() && !stop(); first = false {
 		if !first && delay > 0 {
 			if err := t.sleep(ctx, delay); err != nil {
-				return err
+				return false, err
 			}
 		}
-		var err error
+		whole = characters.End() == len(text)
 		if k, ok := usLayout().keys[characters.Value()]; ok {
 			err = t.pressChord(ctx, []key{k}, 0)
 		} else {
 			err = t.insertAsKey(ctx, characters.Value())
 		}
 		if err != nil {
-			return err
+			break
 		}
 	}
-	return nil
+	return whole, err
 }
 
 // insertAsKey inserts a character between a keydown and a keyup, for pages that listen only to those.
@@ -136,6 +138,11 @@ func (t *Tab) insertAsKey(ctx context.Context, character string) error {
 		return err
 	}
 	return t.awaitAll(ctx, t.sendKeyUp(k))
+}
+
+// cutShort is the error for keys that the page's response to the earlier ones kept from being sent.
+func cutShort(cause error) error {
+	return fail(protocol.CodeValueMismatch, "look at the page before sending the rest", "only some of the keys were sent: %v", cmp.Or(cause, errLeaving))
 }
 
 // KeyboardKey presses or releases one key, wherever the focus is.
@@ -163,7 +170,13 @@ func (t *Tab) KeyboardPress(ctx context.Context, keys string, hold time.Duration
 
 // KeyboardType types text wherever the focus is, and reads nothing back.
 func (t *Tab) KeyboardType(ctx context.Context, text string, delay time.Duration) (Effects, error) {
-	return t.sendUnchecked(ctx, func(*Document) error { return t.typeKeys(ctx, text, delay, func() bool { return false }) })
+	return t.sendUnchecked(ctx, func(*Document) error {
+		whole, err := t.typeKeys(ctx, text, delay, func() bool { return false })
+		if !whole && isEffect(err) {
+			return cutShort(err)
+		}
+		return err
+	})
 }
 
 // KeyboardInsert inserts text in one step, with no key events.

@@ -174,10 +174,10 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 		return Navigation{}, err
 	}
 	limit := o.TimeoutMs.Or(max(navigationTimeout, t.browser.options.MinPatience))
-	limited, cancel := context.WithTimeoutCause(WithPatience(ctx, 2*limit), limit, errNavigationTimeout)
+	limited, cancel := context.WithTimeoutCause(WithPatience(ctx, o.TimeoutMs.Or(2*defaultPatience)), limit, errNavigationTimeout)
 	defer cancel()
 	deadline, _ := limited.Deadline()
-	t.endSpinningScript()
+	t.endSpinningScript(limited)
 	if !isClosed(t.started.Done()) && !t.claimed.Load() {
 		// A navigation that overtakes the set-up is not reported. But a discarded tab needs one to answer at all.
 		if err := t.await(ctx, t.started, nil); err != nil {
@@ -273,9 +273,12 @@ func (t *Tab) silence() time.Duration {
 	return 0
 }
 
-// endSpinningScript frees the thread of a page that is known to be stuck, so that it can be left.
-func (t *Tab) endSpinningScript() {
-	if t.silence() > 2*probeInterval && !t.awaitsServer(t.session) {
+// endSpinningScript frees the thread of a page that is stuck, so that it can be left.
+func (t *Tab) endSpinningScript(ctx context.Context) {
+	if t.Ready(ctx) != nil || !isClosed(t.started.Done()) || t.awaitsServer(t.session) {
+		return
+	}
+	if !t.answersWithin(ctx, t.session, max(leastPatience, t.browser.options.MinPatience)) && ctx.Err() == nil {
 		t.session.Send(runtime.CommandTerminateExecution, nil)
 	}
 }

@@ -127,3 +127,20 @@ func TestResolveURL(t *testing.T) {
 		}
 	}
 }
+
+func TestClaimedTabKeepsItsUnsavedWork(t *testing.T) {
+	t.Parallel()
+	tab := openHTML(t, `<button>Edit</button><script>onbeforeunload = e => e.preventDefault()</script>`)
+	tab.claimed.Store(true)
+	next := site.Page("")
+	for _, leave := range []bool{false, true} {
+		if _, err := tab.Act(t.Context(), clickOn("button")); err != nil {
+			t.Fatal(err)
+		}
+		_, err := tab.Goto(t.Context(), next, NavigateOptions{})
+		wantError(t, err, protocol.CodeDialogOpen, true)
+		if effects, err := tab.AnswerDialog(t.Context(), DialogAnswer{Accept: leave}); err != nil || effects.Navigated != leave {
+			t.Fatalf("answering %v: %+v, %v", leave, effects, err)
+		}
+	}
+}

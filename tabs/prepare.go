@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tabrepl/tabrepl/observe"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -40,6 +41,7 @@ type prepared struct {
 	} `json:"change"`
 	Kind     string  `json:"kind"`
 	Points   []point `json:"points"`
+	Origin   point   `json:"origin"` // of the visual viewport
 	Scrolled bool    `json:"scrolled"`
 	Value    string  `json:"value"`
 	Selected bool    `json:"selected"`
@@ -121,7 +123,9 @@ func (r *run) note(target *Target, p *prepared) {
 	case p.Subject == nil:
 	case target == r.Target:
 		c := p.doc.candidate(p.Subject.described)
-		r.result.Target, r.result.Ref, r.result.Role, r.result.Name = p.Subject, c.Ref, p.Subject.Role, c.Name
+		if r.result.Target = p.Subject; !target.focused || p.Subject.Tag != "body" {
+			r.result.Ref, r.result.Role, r.result.Name = c.Ref, p.Subject.Role, c.Name
+		}
 	case r.To != nil && target == r.To.Target:
 		r.result.To = p.Subject
 	}
@@ -142,6 +146,9 @@ func (r *run) aimNow(ctx context.Context, target *Target, request prepareRequest
 	const alignments = 3
 	for ; ; request.Align++ {
 		p, err := r.prepareNow(ctx, target, request, waited)
+		if p != nil && p.Problem != nil && p.Problem.Reason == "covered" && waited > parkAfter {
+			r.parkPointer()
+		}
 		if err != nil || len(p.Points) == 0 {
 			return p, point{}, err
 		}
@@ -156,6 +163,17 @@ func (r *run) aimNow(ctx context.Context, target *Target, request prepareRequest
 	}
 }
 
+// parkAfter is how long a target stays covered before the pointer is suspected.
+const parkAfter = 200 * time.Millisecond
+
+// parkPointer moves a resting pointer to the corner: the cover may be a tooltip or a menu that it keeps open.
+func (r *run) parkPointer() {
+	if input := &r.tab.input; input.at != (point{}) && len(input.buttons) == 0 && !r.parked {
+		r.parked = true
+		r.tab.sendMove(point{})
+	}
+}
+
 var errOutOfReach = errors.New("out of reach in an outer frame")
 
 // aimThroughFrames carries p.Points out to the page, and returns which of them is the first left.
@@ -167,6 +185,7 @@ func (r *run) aimThroughFrames(ctx context.Context, target *Target, p *prepared,
 	err := p.doc.eachOwner(ctx, func(parent *Document, owner Handle) error {
 		var reply struct {
 			Points  []*point `json:"points"`
+			Origin  point    `json:"origin"`
 			Problem *problem `json:"problem"`
 		}
 		if err := parent.callBrief(ctx, "aimThrough", &reply, owner, p.Points, waited.Milliseconds(), p.Scrolled); err != nil {
@@ -186,10 +205,16 @@ func (r *run) aimThroughFrames(ctx context.Context, target *Target, p *prepared,
 				kept, p.Points = append(kept, indexes[i]), append(p.Points, *open)
 			}
 		}
-		indexes = kept
+		indexes, p.Origin = kept, reply.Origin
 		return nil
 	})
-	return indexes[0], err
+	if err != nil {
+		return 0, err
+	}
+	if target.X == nil {
+		p.Points = []point{{p.Points[0].X - p.Origin.X, p.Points[0].Y - p.Origin.Y}}
+	}
+	return indexes[0], nil
 }
 
 // explain turns a problem that document d reported into an error, which is notYet if it may pass.
@@ -198,7 +223,7 @@ func (r *run) explain(d *Document, trouble *problem, target *Target, p *prepared
 	case trouble.Reason == "changed":
 		now := r.tab.refs().ref(d, p.Change.ID)
 		return fail(protocol.CodeRefChanged, fmt.Sprintf("if that is what you mean, use %s, or pass allowChanged: true", now),
-			"%s was %s, and is now %s, as %s", target.Ref, clip(p.Change.Was, 200), clip(p.Change.Now, 200), now).
+			"%s was %s, and is now %s, as %s", target.Ref, observe.Sanitize(clip(p.Change.Was, 200)), observe.Sanitize(clip(p.Change.Now, 200)), now).
 			WithDetails(map[string]string{"was": p.Change.Was, "now": p.Change.Now, "ref": now})
 	case trouble.Reason != "stale" && trouble.Reason != "replaced":
 		return r.refusal(d, trouble, p)

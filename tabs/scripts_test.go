@@ -18,7 +18,7 @@ import (
 //
 //	## name               starts a case; the lines up to the first step are its HTML
 //	@child HTML           another page, whose URL is $child, or $other.child on another site
-//	> act {...}           also find, expect, evaluate [source, options], eval SOURCE, answer BOOL and frames
+//	> act {...}           also find, expect, evaluate [source, options], eval SOURCE, answer BOOL, frames and cdp METHOD PARAMS
 //	> ref name TARGET     makes $name the ref of a target
 //	= VALUE               what the step gives; of an object, only the fields that are written
 //	! CODE [touched] TEXT how it fails: its code, its dispatched, and a part of its message or hint
@@ -142,6 +142,9 @@ func (s *scriptCase) step(line string, fails bool) (any, error) {
 		return s.tab.Evaluate(ctx, script, options)
 	case "eval":
 		return s.tab.Evaluate(ctx, Script{Source: rest}, EvaluateOptions{})
+	case "cdp":
+		method, literal, _ := strings.Cut(rest, " ")
+		return s.tab.Send(ctx, method, []byte(evalJSON(s, s.parser, "("+literal+")")))
 	case "answer":
 		return s.tab.AnswerDialog(ctx, DialogAnswer{Accept: rest == "true"})
 	case "frames":

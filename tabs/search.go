@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tabrepl/tabrepl/observe"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -63,11 +64,11 @@ func (d *Document) candidate(e described) Candidate {
 func (c Candidate) String() string {
 	text := c.Role
 	if c.Name != "" {
-		text += " " + quote(clip(c.Name, 80))
+		text += " " + observe.Quote(clip(c.Name, 80))
 	}
 	text += " " + c.Ref
 	if c.In != "" {
-		text += " in " + quote(clip(c.In, 80))
+		text += " in " + observe.Quote(clip(c.In, 80))
 	}
 	return text
 }

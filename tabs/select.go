@@ -129,10 +129,12 @@ func (r *run) selectARIA(ctx context.Context, p *prepared) error {
 		if labels = append(labels, option.Name); option.Chosen {
 			continue
 		}
-		if _, out, err := r.clickOn(ctx, r.ownTarget(p.doc, option.ID), prepareRequest{Step: "click"}, 1); err != nil || out.unread {
+		if _, _, err := r.clickOn(ctx, r.ownTarget(p.doc, option.ID), prepareRequest{Step: "click"}, 1); err != nil {
 			return err
 		}
-		if err := r.awaitChoice(ctx, p, option.described, true); err != nil {
+		if err := r.awaitChoice(ctx, p, option.described, true); err != nil && i == len(*r.Value)-1 {
+			return unlessEffect(err)
+		} else if err != nil {
 			return err
 		}
 	}

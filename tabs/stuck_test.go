@@ -107,6 +107,11 @@ func TestStuckTabsFailAndOthersGoOn(t *testing.T) {
 		t.Fatal("reload after spinning:", err)
 	}
 
+	tab.session.Send("Runtime.evaluate", map[string]string{"expression": "for (;;);"})
+	if _, err := tab.Goto(ctx, tab.URL(), NavigateOptions{}); err != nil {
+		t.Fatal("goto from a page that nobody knew to be spinning:", err)
+	}
+
 	call := pending(t, tab)
 	tab.session.Send("Page.crash", nil)
 	wantError(t, <-call, protocol.CodeTabCrashed, true)

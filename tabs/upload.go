@@ -98,7 +98,7 @@ func (r *run) setFiles(ctx context.Context, p *prepared, s *cdp.Session, params 
 		return err
 	}
 	r.touched = true
-	if err := t.await(ctx, cdp.Send(s, dom.SetFileInputFiles, params), nil); err != nil {
+	if err := t.await(ctx, cdp.Send(s, dom.SetFileInputFiles, params), nil); unlessEffect(err) != nil {
 		return err
 	}
 	r.guards = []*Document{p.doc}
@@ -170,7 +170,7 @@ func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 		return false, err
 	}
 	r.touched = true
-	if err := t.awaitAll(ctx, t.sendDrag("drop")); err != nil {
+	if err := t.awaitAll(ctx, t.sendDrag("drop")); unlessEffect(err) != nil {
 		return false, err
 	}
 	return r.awaitDrop(ctx, p, true)

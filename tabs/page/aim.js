@@ -5,8 +5,9 @@ import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
-import { elementAt, frameMatrix, pointsOn } from './geometry.js'
+import { elementAt, frameMatrix, pointsOn, visualOrigin } from './geometry.js'
 import { fold } from './match.js'
+import { paneAround } from './scroll.js'
 import { describe } from './search.js'
 import { isStill } from './still.js'
 import { afterFrames, nextFrame } from './timing.js'
@@ -16,6 +17,8 @@ import { afterFrames, nextFrame } from './timing.js'
 
 /** A sticky header or footer hides one or two of these, but not all. */
 const alignments = /** @type {const} */ (['center', 'end', 'start'])
+/** Between a header and a footer, the gap may be at any of these fractions of the pane's height. */
+const between = [0.75, 0.25, 0.625, 0.375, 0.875, 0.125]
 const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
@@ -101,6 +104,40 @@ function aimInView(element, wanted, clicks) {
 
 /**
  * @param {Element} element
+ * @param {ScrollLogicalPosition | number} place
+ * @returns {boolean} whether it has moved
+ */
+function scrollTo(element, place) {
+  const position = () => {
+    const [box, origin] = [element.getBoundingClientRect(), visualOrigin()]
+    return [box.x - origin.x, box.y - origin.y].join()
+  }
+  const before = position()
+  const block = typeof place === 'number' ? 'center' : place
+  element.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' })
+  if (typeof place === 'number') {
+    const pane = paneAround(element, 'y')
+    pane?.scrollBy({ top: (0.5 - place) * pane.clientHeight, behavior: 'instant' })
+  }
+  return position() !== before
+}
+
+/**
+ * No scrolling gets out from under such a veil.
+ * @param {Element} cover
+ */
+function fillsViewport(cover) {
+  const { width, height } = cover.getBoundingClientRect()
+  const { clientWidth, clientHeight } = document.documentElement
+  return (
+    getComputedStyle(cover).position === 'fixed' &&
+    width >= clientWidth &&
+    height >= Math.min(clientHeight, innerHeight)
+  )
+}
+
+/**
+ * @param {Element} element
  * @param {{align?: number, framed?: boolean}} request align, from 1, forces a scroll that an outer frame needs
  * @param {boolean} clicks
  * @returns {Promise<Aim>}
@@ -110,22 +147,15 @@ export async function aimAt(element, { align, framed }, clicks) {
   const wanted = framed ? 25 : 1
   const shown =
     (element instanceof HTMLAreaElement && imageOf(element)) || surfacesOf(element).findLast(isVisible) || element
-  /** @param {ScrollLogicalPosition} block */
-  const scroll = (block) => {
-    const before = shown.getBoundingClientRect()
-    shown.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' })
-    const after = shown.getBoundingClientRect()
-    return before.x !== after.x || before.y !== after.y
-  }
   if (align) {
-    scroll(alignments[(align - 1) % alignments.length])
+    scrollTo(shown, alignments[(align - 1) % alignments.length])
     await nextFrame()
   }
   let aim = aimInView(element, wanted, clicks)
   let scrolled = !!align
-  for (const block of alignments) {
-    if (aim.points.length) break
-    if (!scroll(block)) continue
+  for (const place of [...alignments, ...between]) {
+    if (aim.points.length || (aim.cover && fillsViewport(aim.cover))) break
+    if (!scrollTo(shown, place)) continue
     scrolled = true
     await nextFrame() // scroll listeners run in it, and may move things
     aim = aimInView(element, wanted, clicks)
@@ -162,7 +192,8 @@ export async function aimThrough(owner, points, waited, scrolled) {
   const matrix = frameMatrix(owner)
   const mapped = points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }))
   const hits = mapped.map((point) => elementAt(point))
-  if (hits.includes(owner)) return { points: mapped.map((point, i) => (hits[i] === owner ? point : null)) }
+  const open = mapped.map((point, i) => (hits[i] === owner ? point : null))
+  if (open.some(Boolean)) return { points: open, origin: visualOrigin() }
   const hit = hits.find(Boolean)
   return { problem: hit ? { reason: 'covered', other: describe(coverOf(hit, owner)) } : { reason: 'offscreen' } }
 }

@@ -65,21 +65,25 @@ function areaBoxes(area) {
   return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)]
 }
 
+/** @returns {Point} the corner from which input is measured: a phone may show only part of the viewport */
+export function visualOrigin() {
+  return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 }
+}
+
 /**
  * @param {Element} element
  * @returns {Generator<Point>} points on the part of it that is in view, best first
  */
 export function* pointsOn(element) {
-  /** @param {{left: number, top: number, right: number, bottom: number}} view */
-  const clipped = (view) =>
-    boxesOf(element)
-      .map((box) => {
-        const [left, top] = [Math.max(box.left, view.left), Math.max(box.top, view.top)]
-        return new DOMRect(left, top, Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - top)
-      })
-      .filter((box) => box.width >= 1 && box.height >= 1)
-      .slice(0, maxBoxes)
-  const boxes = clipped({ left: 0, top: 0, right: innerWidth, bottom: innerHeight })
+  const { x, y } = visualOrigin()
+  const { width, height } = (window === top && visualViewport) || { width: innerWidth, height: innerHeight }
+  const boxes = boxesOf(element)
+    .map((box) => {
+      const [left, upper] = [Math.max(box.left, x), Math.max(box.top, y)]
+      return new DOMRect(left, upper, Math.min(box.right, x + width) - left, Math.min(box.bottom, y + height) - upper)
+    })
+    .filter((box) => box.width >= 1 && box.height >= 1)
+    .slice(0, maxBoxes)
   for (let ring = 0; ring < steps.length; ring++) {
     for (const box of boxes) {
       for (let i = 0; i <= ring; i++) {

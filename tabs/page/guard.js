@@ -46,9 +46,12 @@ function listen() {
 }
 listen()
 
-/** @param {Event} event */
+/** @param {NavigateEvent} event */
 function onNavigate(event) {
-  if (typeof (/** @type {{downloadRequest?: unknown}} */ (event).downloadRequest) === 'string') downloadRequest = event
+  if (event.downloadRequest !== null) downloadRequest = event
+  // Chrome asks before it opens another program, and drops all input until a person answers.
+  const isForProgram = !/^(https?|file|about|blob|data|javascript|chrome[\w-]*):/.test(event.destination.url)
+  if (isForProgram && navigator.userAgent.includes('Headless')) event.preventDefault()
 }
 
 /**

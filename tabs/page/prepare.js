@@ -19,7 +19,7 @@ import {
   takeFocus,
   valueIn,
 } from './fields.js'
-import { elementAt, isInert } from './geometry.js'
+import { elementAt, isInert, visualOrigin } from './geometry.js'
 import { arm, disarm } from './guard.js'
 import { highlight } from './highlight.js'
 import { begin, endRenaming, finishAfter } from './outcome.js'
@@ -90,13 +90,19 @@ export async function prepare(request) {
   const acting = begin(element, subject.id)
   acting.setsState = /fill|type|check|select/.test(step)
   const prepared = await steps[step](element, request, acting)
-  if (!element.isConnected) {
+  // Scrolling to an element of a virtual list may be what recycles it.
+  const recycled = prepared.points ? changeOf(subject.id) : null
+  if (recycled || !element.isConnected) {
     disarm()
-    return { subject, problem: { reason: 'replaced' } }
+    return {
+      subject,
+      change: recycled,
+      problem: { reason: recycled && request.checkIdentity ? 'changed' : 'replaced' },
+    }
   }
   if (request.lastEvent && prepared.kind !== 'editor') finishAfter(request.lastEvent)
   if (request.highlight && !prepared.problem) highlight(element)
-  return { ...prepared, subject }
+  return { ...prepared, subject, origin: visualOrigin() }
 }
 
 /**

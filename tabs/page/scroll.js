@@ -43,7 +43,15 @@ export function scrollerFor(element, { by, to }) {
   const panes = inside.filter((pane) => scrolls(pane, axis) && contains(element, pane))
   if (panes.length) return panes.reduce((a, b) => (area(b) > area(a) ? b : a))
   // A canvas scrolls what it draws, by the wheel.
-  return element.localName === 'canvas' ? null : closest(parentOf(element), (above) => scrolls(above, axis))
+  return element.localName === 'canvas' ? null : paneAround(element, axis)
+}
+
+/**
+ * @param {Element} element
+ * @param {'x' | 'y'} axis
+ */
+export function paneAround(element, axis) {
+  return closest(parentOf(element), (above) => scrolls(above, axis))
 }
 
 /**
