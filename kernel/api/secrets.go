@@ -26,14 +26,13 @@ func (s *Session) LearnSecrets(cell *protocol.Cell) {
 	}
 	for _, address := range urlInCode().FindAllString(cell.Code, -1) {
 		places, _ := chrome.ParsePlaces(address, "")
-		credentials := s.maskCredentials(places)
-		if len(credentials) == 0 {
+		if strings.Join(places.Credentials(), "") == "" {
 			continue
 		}
 		if cell.Secrets == nil {
 			cell.Secrets = map[string]string{}
 		}
-		for _, value := range append([]string{address}, credentials...) {
+		for _, value := range append([]string{address}, s.maskCredentials(places)...) {
 			name := "CONNECT"
 			for n := 2; cell.Secrets[name] != ""; n++ {
 				name = "CONNECT_" + strconv.Itoa(n)
