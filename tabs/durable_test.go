@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,9 +60,14 @@ func TestDurableTargets(t *testing.T) {
 		{"what changes is left out", rows("1|Ann|Active|$3.50|1 min ago|"+other, "2|Bob|Away|$12.00|2 hours ago|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"two names", rows("Ann|Lee|Paris|"+other, "Bob|Smith|Rome|"+it), `{role: 'button', name: 'Delete', item: ['Bob', 'Smith']}`},
 		{"leading number", rows("1041|Ann|"+other, "1042|Bob|"+it), `{role: 'button', name: 'Delete', item: ['1042', 'Bob']}`},
+		{"named like a status", `<ul><li>Draft ` + it + `</ul>`, `{role: 'button', name: 'Delete', item: 'Draft'}`},
+		{"named like an action", `<ul><li><a href=#>Archive</a> ` + it + `</ul>`, `{role: 'button', name: 'Delete', item: 'Archive'}`},
+		{"a post is no name", rows("Ann|Editor|"+other, "admin|Owner|"+it), `{role: 'button', name: 'Delete', item: 'admin'}`},
 		{"only invoice", rows("Invoice|1042|$1,250.00|" + it), `{role: 'button', name: 'Delete', item: ['Invoice', '1042']}`},
 		{"hash and last seen", rows("Ann|9c01b7e|Last seen 09:15|"+other, "Bob|a8f3c2d|Last seen 12:01|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"told apart by a date", rows("Rent|2024-01-01|"+other, "Rent|2024-02-01|"+it), `{role: 'button', name: 'Delete', item: ['Rent', '2024-02-01']}`},
+		{"far apart", rows(append(append([]string{"Row 1|Paid|" + it}, slices.Repeat([]string{"Row 12|Paid|" + other}, 80)...), "Row 1|Open|"+other)...), `{role: 'button', name: 'Delete', item: ['Row 1', 'Paid']}`},
+		{"same link among many", `<h2>News</h2><a data-it href=/a>Read on</a>` + strings.Repeat("<a href=/b>Other</a> ", 300) + `<h2>Sport</h2><a href=/c aria-label="read on">→</a>`, `{role: 'link', name: 'Read on', section: 'News'}`},
 		{"highlighted", `<ul><li><mark>Bob</mark> ` + other + `<li><mark>Bob</mark>by ` + it + `</ul>`, `{role: 'button', name: 'Delete', item: 'Bobby'}`},
 		{"menu in a row", rows("Ann|<ul><li><a href=#>Rename</a></ul>", "Bob|<ul><li><a data-it href=#>Rename</a></ul>"), `{role: 'link', name: 'Rename', item: 'Bob'}`},
 		{"checkbox", rows("<input type=checkbox>|Ann", "<input data-it type=checkbox>|Bob"), `{role: 'checkbox', item: 'Bob'}`},
@@ -77,7 +83,6 @@ func TestDurableTargets(t *testing.T) {
 		{"forms under headings", `<h2>Billing</h2><form><label>Street <input></label></form><h2>Shipping</h2><form><label>Street <input data-it></label></form>`, `{role: 'textbox', name: 'Street', section: 'Shipping'}`},
 		{"hidden twin", `<div hidden><h2>Step one</h2><button>Next</button></div><div><h2>Step two</h2><button data-it>Next</button></div>`, `{role: 'button', name: 'Next', item: 'Step two'}`},
 		{"table", `<table><tr><th>Name<th>Age</table><table data-it><tr><th>City<th>Size</table>`, `{role: 'table', has: {role: 'columnheader', name: 'City'}}`},
-		{"shadow", `<p>Ann ` + other + `</p><div><template shadowrootmode=open><ul><li>Bob ` + it + `</ul></template></div>`, `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"frame", `<iframe title=Ann srcdoc="<button>Pay</button>"></iframe><iframe title=Bob srcdoc="<button data-it>Pay</button>"></iframe>`, `{role: 'button', name: 'Pay', frame: {role: 'iframe', name: 'Bob'}}`},
 		{"frame of another site", `<iframe src="` + framed + `"></iframe>`, `{role: 'button', name: 'Pay', frame: {selector: 'iframe[src$="/` + path.Base(framed) + `"]'}}`},
 		{"beside a frame", `<button data-it>Go</button><iframe srcdoc="<button>Go</button>"></iframe>`, `{role: 'button', name: 'Go', frame: false}`},
@@ -85,6 +90,8 @@ func TestDurableTargets(t *testing.T) {
 		{"rows alike", rows("1|Bob|"+other, "2|Bob|"+it), `only its position tells this button "Delete" from 1 more`},
 		{"nothing to go by", `<button></button><button data-it></button>`, `this button has no name, text or attribute to know it by`},
 		{"page text stays text", rows("O'Neil\\ \u202e</script>|" + it), `{role: 'button', name: 'Delete', item: 'O\'Neil\\ \u202e'}`},
+		// Last, as a document that has had a shadow root is always searched whole.
+		{"shadow", `<p>Ann ` + other + `</p><div><template shadowrootmode=open><ul><li>Bob ` + it + `</ul></template></div>`, `{role: 'button', name: 'Delete', item: 'Bob'}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			showBody(t, tab, c.html)

@@ -48,6 +48,7 @@ func peopleLayouts() []peopleLayout {
 		{"cards", "headed", `<div class=~a>ITEMS</div>`, `<div class=~b id=ID><h3>NAME</h3><p>MAIL</p><p>PRICE</p>CONTROL</div>`},
 		{"cards", "no list", `ITEMS`, `<div class=~b><div class=~c>NAME</div><div class=~d>CONTROL</div></div>`},
 		{"cards", "no classes", `<div>ITEMS</div>`, `<div><div><span>NAME</span></div><div><span>ROLE</span> CONTROL</div></div>`},
+		{"cards", "status in the footer", `<div>ITEMS</div>`, `<div class=~b><div class=~c><b>NAME</b></div><div class=~d><span>STATUS</span> CONTROL</div></div>`},
 		{"cards", "wrapped", `<div class=~a>ITEMS</div>`, `<div class=~b><div class=~c><header><h4>NAME</h4><time>AGE</time></header><p>Reports to BOSS</p><footer>CONTROL</footer></div></div>`},
 		{"cards", "same heading", `<div>ITEMS</div>`, `<section class=~b><h3>Member</h3><dl><dt>Name<dd>NAME</dl>CONTROL</section>`},
 		{"cards", "articles", `<main>ITEMS</main>`, `<article><img alt="" width=9 height=9><h2><a href="/u/ID">NAME</a></h2><p>COUNT</p>CONTROL</article>`},

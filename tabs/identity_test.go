@@ -15,10 +15,14 @@ var identitySeeds = flag.Int("identity-seeds", 1, "how many seeds TestIdentity t
 
 // TestIdentity records a click on Bob's control by ref, and replays its durable target on changed pages.
 func TestIdentity(t *testing.T) {
-	tab := openHTML(t, "")
+	shared := openHTML(t, "")
 	var harmless, survived, losses int
 	for seed := range uint64(*identitySeeds) {
 		for index, layout := range peopleLayouts() {
+			tab := shared
+			if strings.Contains(layout.item, "shadow") { // a document that has had a shadow root is always searched whole
+				tab = openHTML(t, "")
+			}
 			r := rand.New(rand.NewPCG(seed, uint64(index)))
 			bob := person{first: "Bob", last: anyOf(r, "", "Smith"), role: "Admin", boss: "Ida"}
 			if strings.Contains(layout.item, "LAST") {

@@ -21,6 +21,8 @@ type Statement struct {
 	Start, End int
 	// Hoisted marks a function declaration, which takes effect before any other statement.
 	Hoisted bool
+	// Unawaited marks a bare call, which may fail after later statements have run.
+	Unawaited bool
 }
 
 // A Literal is a string or a number, and the place that it stands in.
@@ -49,7 +51,11 @@ func OutlineOf(name, source string) *Outline {
 	starts := append(statementStarts(t.body, o.Source), len(o.Source))
 	for i, statement := range t.body {
 		_, hoisted := statement.(*ast.FunctionDeclaration)
-		o.Statements = append(o.Statements, Statement{Start: starts[i], End: max(starts[i], starts[i+1]), Hoisted: hoisted})
+		unawaited := false
+		if expression, ok := statement.(*ast.ExpressionStatement); ok {
+			_, unawaited = expression.Expression.(*ast.CallExpression)
+		}
+		o.Statements = append(o.Statements, Statement{Start: starts[i], End: max(starts[i], starts[i+1]), Hoisted: hoisted, Unawaited: unawaited})
 	}
 	o.gather(t.body, Literal{Call: -1})
 	return o

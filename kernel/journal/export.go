@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -106,7 +107,8 @@ func (x *exporter) add(c *recorded, from *Site) {
 	step.Result = protocol.Result{OK: ended.Error == nil, Cell: c.number, DurationMs: ended.DurationMs, Error: ended.Error, Tabs: ended.Tabs}
 
 	var outline *cell.Outline
-	if ended.Error != nil || from != nil || len(c.tabs) > 0 && c.getsTab() || mayHoldRef(c.Source) || strings.HasPrefix(c.Source, "#!") {
+	hasCursor := strings.Contains(c.Source, "cursor")
+	if ended.Error != nil || from != nil || c.getsTab() || hasCursor || mayHoldRef(c.Source) || strings.HasPrefix(c.Source, "#!") {
 		outline = cell.OutlineOf(c.File, c.Source)
 	}
 	switch {
@@ -124,6 +126,9 @@ func (x *exporter) add(c *recorded, from *Site) {
 	}
 	x.checkTabs(c, outline, step.Code)
 	x.checkSecrets(c, step.Code)
+	if hasCursor && outline != nil && len(c.tabs) > 0 && slices.ContainsFunc(outline.Literals, isCursor) {
+		x.warn(fmt.Sprint("cursor ", len(x.Steps)), "cell %d goes on from a cursor that a fresh session will lack; pass the result's next, or read all at once with maxChars: 0", c.number)
+	}
 	if step.Rest != "" && len(c.actions) > 0 && step.Code == "" {
 		x.warn(fmt.Sprint("acted ", len(x.Steps)), "cell %d is left out because it failed, but it had acted (%s); add those steps if later cells need them",
 			c.number, strings.Join(c.actions[:min(len(c.actions), 3)], "; "))
@@ -132,6 +137,10 @@ func (x *exporter) add(c *recorded, from *Site) {
 		x.problems = append(x.problems, fmt.Sprintf("cell %d: what followed it is missing from the journal, because the disk was full", c.number))
 	}
 	x.Steps = append(x.Steps, step)
+}
+
+func isCursor(literal cell.Literal) bool {
+	return literal.Key == "cursor" && !literal.IsNumber && strings.ContainsAny(literal.Value, "0123456789")
 }
 
 func trim(source string) string {
@@ -145,16 +154,19 @@ func (x *exporter) rewrite(c *recorded, outline *cell.Outline, ended *end, from 
 	if from != nil && from.Cell == c.number {
 		first = statementsTo(outline, *from)
 	}
+	thrower := -1
 	if ended.Error != nil {
 		last = max(first, min(ended.Completed, last))
+		thrower = statementsTo(outline, c.siteOf(ended.Error)) - 1
 	}
 	var edits []edit
 	kept := make([]bool, len(outline.Statements))
 	for i, statement := range outline.Statements {
+		completed := i < last && (i != thrower || !statement.Unawaited)
 		// A function is declared wherever it stands, and later cells may have used it.
-		if kept[i] = first <= i && i < last || statement.Hoisted; !kept[i] {
+		if kept[i] = first <= i && completed || statement.Hoisted; !kept[i] {
 			edits = append(edits, edit{statement.Start, statement.End, ""})
-			if i >= last {
+			if !completed {
 				rest += outline.Source[statement.Start:statement.End]
 			}
 		}
@@ -168,6 +180,15 @@ func (x *exporter) rewrite(c *recorded, outline *cell.Outline, ended *end, from 
 	})
 	x.problems = append(x.problems, problems...)
 	return applyEdits(outline.Source, append(edits, refs...)), rest
+}
+
+// siteOf is the outermost place that an error's stack names, if that is in this cell.
+func (c *recorded) siteOf(failure *protocol.Error) (site Site) {
+	label := cmp.Or(c.File, fmt.Sprint("cell", c.number)) + ":"
+	if at := strings.LastIndex(failure.Stack, label); at >= 0 {
+		_, _ = fmt.Sscanf(failure.Stack[at+len(label):], "%d:%d", &site.Line, &site.Column) // else it is no place
+	}
+	return site
 }
 
 // statementsTo counts the statements that begin before a site.

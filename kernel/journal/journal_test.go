@@ -123,6 +123,13 @@ func TestAFailedCellKeepsWhatCompleted(t *testing.T) {
 	equal(t, export.Steps[0].Rest, "tab.click('e9')\nlater()")
 }
 
+func TestACallThatFailedUnawaitedIsLeftOut(t *testing.T) {
+	d := newDiary(t)
+	source := "before()\ntab.click('e9')\nafter()\nlast()"
+	d.begin(source).End(&protocol.Result{Error: &protocol.Error{Stack: "    at cell1:2:10"}}, strings.Index(source, "last"))
+	equal(t, d.code(""), "before()\nafter()")
+}
+
 func TestFromAMark(t *testing.T) {
 	d := newDiary(t)
 	mark := func(column int) func(*Entry) {

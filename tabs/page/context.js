@@ -3,10 +3,11 @@
 
 import { isDeclaredItem } from '../../observe/page/items.js'
 import { nameOf } from '../../observe/page/names.js'
-import { contains, parentOf } from '../../observe/page/tree.js'
+import { contains, hasMetShadow, parentOf } from '../../observe/page/tree.js'
 import { linesOf } from './lines.js'
 
 /** @typedef {import('./lines.js').Line} Line */
+/** @typedef {{heading: Element, before: Element}} Heading before is the heading, or its wrapper */
 
 const headings = 'h1,h2,h3,h4,h5,h6,[role=heading]'
 const cells = 'td,th,[role=cell],[role=gridcell],[role=rowheader]'
@@ -17,6 +18,10 @@ const twinReach = 3
 export class Context {
   /** @type {Map<Element, Line[]>} */
   #lines = new Map()
+  /** @type {Map<string, Map<Element, Heading | null>>} */
+  #headings = new Map()
+  /** @type {Map<Element, string>} all that #headingIn asks of an element */
+  #builds = new Map()
 
   /** @param {Element} scope */
   lines(scope) {
@@ -70,6 +75,29 @@ export class Context {
   }
 
   /**
+   * @param {string[]} texts
+   * @returns {(element: Element) => boolean} a cheap first test for isInItem, for a search among thousands of rows
+   */
+  mayBeInItem(texts) {
+    const holds = mayHold(texts)
+    /** @type {Map<Element, boolean>} */
+    const known = new Map()
+    return (element) => {
+      for (const scope of around(element)) {
+        if (!known.has(scope)) known.set(scope, holds(scope) && !!startWith(this.lines(scope), texts))
+        if (known.get(scope)) return true
+        if (
+          scope.localName === 'tr' &&
+          scope.childElementCount > 1 &&
+          scope.textContent?.trim() !== element.textContent?.trim()
+        )
+          break
+      }
+      return false
+    }
+  }
+
+  /**
    * The item is the nearest ancestor that starts with the texts. The search never leaves a row, and leaves what may be a
    * card only if the texts include that card's own first words: a list starts with the words of its first card, too.
    * @param {Element} element
@@ -97,8 +125,8 @@ export class Context {
    * @returns {Element[]} those that are the row, list item or card itself
    */
   itemsAmong(elements, texts) {
-    const items = elements.filter((element) => {
-      if (element.matches(cells) || !mayBeInRow(element, texts) || !startWith(this.lines(element), texts)) return false
+    const items = elements.filter(mayHold(texts)).filter((element) => {
+      if (element.matches(cells) || !startWith(this.lines(element), texts)) return false
       return (
         isDeclaredItem(element) ||
         isCalledCard(element) ||
@@ -118,14 +146,12 @@ export class Context {
     let level = 7
     let inner = element
     for (let scope = parentOf(element); scope; inner = scope, scope = parentOf(scope)) {
-      const isRow = inner.matches('tr,li,td,th')
       for (
-        let before = isRow ? null : inner.previousElementSibling;
-        before && level > 1;
-        before = before.previousElementSibling
+        let found = this.#headingBefore(inner, inner, level);
+        found;
+        found = this.#headingBefore(found.before, inner, level)
       ) {
-        const heading = this.#headingIn(before, inner)
-        if (!heading || levelOf(heading) >= level) continue
+        const { heading } = found
         level = levelOf(heading)
         const title = this.lines(heading)[0]
         if (title) yield { text: withoutCount(title.text), scope, isTitle: true }
@@ -151,6 +177,38 @@ export class Context {
   #titleOf(scope) {
     const summary = scope.localName === 'details' && scope.querySelector(':scope > summary')
     return summary ? this.lines(summary)[0]?.text : nameOf(scope, 'group')
+  }
+
+  /**
+   * Answers are kept, or each of many cards would look back over all the others.
+   * @param {Element} start
+   * @param {Element} inner start, or a sibling after it
+   * @param {number} level
+   * @returns {Heading | null} the nearest heading before start that outranks the level
+   */
+  #headingBefore(start, inner, level) {
+    if (level === 1 || inner.matches('tr,li,td,th')) return null
+    if (!this.#builds.has(inner)) {
+      this.#builds.set(
+        inner,
+        `${inner.localName} ${inner.querySelector(headings)?.localName} ${inner.checkVisibility()}`,
+      )
+    }
+    const question = `${level} ${this.#builds.get(inner)}`
+    const answers = this.#headings.get(question) ?? new Map()
+    this.#headings.set(question, answers)
+    /** @type {Heading | null | undefined} */
+    let found = answers.get(start)
+    for (
+      let before = start.previousElementSibling;
+      before && found === undefined;
+      before = before.previousElementSibling
+    ) {
+      const heading = this.#headingIn(before, inner)
+      found = heading && levelOf(heading) < level ? { heading, before } : answers.get(before)
+    }
+    answers.set(start, found ?? null)
+    return found ?? null
   }
 
   /**
@@ -252,18 +310,16 @@ function startWith(lines, texts) {
 }
 
 /**
- * Rules out, without asking for a style, a row of plain text that lacks a word of the texts.
- * @param {Element} element
  * @param {string[]} texts
+ * @returns {(scope: Element) => boolean} rules out, without asking for a style, a scope whose markup lacks one of their words
  */
-export function mayBeInRow(element, texts) {
-  const row = element.closest('tr')
-  const word = texts[0]?.match(/[\p{L}\p{N}]+/u)?.[0]
-  if (!row || !word || row.childElementCount < 2 || row.textContent?.includes(word)) return true
-  return (
-    row.querySelector(':not(td,th,a,button,span,b,i,div,svg,path)') !== null ||
-    /[\u200b\u00ad]/.test(row.textContent ?? '')
-  )
+function mayHold(texts) {
+  const words = texts.join(' ').match(/[\p{L}\p{N}]+/gu) ?? []
+  return (scope) => {
+    if (hasMetShadow()) return true
+    const text = (scope.textContent ?? '').replace(/[\u200b\u00ad\p{Co}]/gu, '')
+    return words.every((word) => text.includes(word) || scope.querySelector(`[value*="${word}"],[alt*="${word}"]`))
+  }
 }
 
 /**

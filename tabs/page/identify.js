@@ -18,6 +18,7 @@ export const longText = 60
 const smallCard = 8
 /** How far above an item its list may be. */
 const listDepth = 4
+const serial = /^(?!.*[\p{Sc}%]).*\d{3}(?![.,]\d)/u
 const pressed = 'button,a,span,div,[role=button],[type=button],[type=submit],[type=checkbox]'
 
 /**
@@ -185,7 +186,10 @@ function isOrdinal(line, scope) {
 export function usableLines(context, scope) {
   return context
     .lines(scope)
-    .filter((line, i) => line.kind !== 'age' && (i > 1 || line.kind === 'name' || !isOrdinal(line, scope)))
+    .filter(
+      (line, i) =>
+        line.kind !== 'age' && line.kind !== 'news' && (i > 1 || line.kind === 'name' || !isOrdinal(line, scope)),
+    )
 }
 
 /**
@@ -212,10 +216,10 @@ function keyOf(context, scope, owed) {
     if (line.kind === 'name') {
       names++
       if (!others.length || !others.every((other) => other.some(({ text }) => text === line.text))) telling++
-    } else if (line.kind === 'state') continue
-    else if (names && !owed.some((each) => each.node === line.node)) {
+    } else if (!owed.some((each) => each.node === line.node)) {
       // With no other item to show that "Invoice" or "Backup" is not enough, a number or a date after it counts.
-      if (others.length || names > 1 || !/^(?!.*[\p{Sc}%]).*\d{3}(?![.,]\d)/u.test(line.text)) continue
+      const counts = !names || (names === 1 && !others.length && serial.test(line.text))
+      if (line.kind === 'state' || !counts) continue
     }
     key.push(line)
   }

@@ -1,5 +1,6 @@
 // The lines of text that an element shows, and which of them say what thing it is about.
 
+import { isDeclaredItem } from '../../observe/page/items.js'
 import { words } from '../../observe/page/roles.js'
 import { isPassword } from '../../observe/page/states.js'
 import { childrenOf, shadowOf } from '../../observe/page/tree.js'
@@ -13,8 +14,8 @@ const news = 'output,[role=status],[role=alert],[role=timer]'
  * @typedef {object} Line
  * @property {string} text
  * @property {Node} node where it starts
- * @property {'name' | 'detail' | 'state' | 'age'} kind A name tells things apart and stays. A detail (a number, a date,
- *   a button, a field's label) may do so. A state (Active, Delete) or an age (2 min ago, any news) is true of many things in turn.
+ * @property {'name' | 'detail' | 'state' | 'age' | 'news'} kind A name tells things apart and stays. A detail (a number, a date,
+ *   a button, a field's label) may do so. A state (Active, Delete), an age (2 min ago) or news is true of many things in turn.
  */
 
 /** What a button does to the one thing that it stands beside. */
@@ -27,6 +28,8 @@ const states =
   words(`active inactive enabled disabled online offline away busy idle pending paid unpaid overdue open closed
   done completed failed passed running queued stopped draft published archived approved rejected cancelled canceled shipped
   delivered processing refunded invited suspended available unavailable new unread yes no on off ok`)
+
+const posts = words('admin administrator owner manager editor author viewer member moderator user guest staff')
 
 const months = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?'
 const date = new RegExp(
@@ -94,9 +97,12 @@ export function linesOf(root) {
   const end = (isDetail) => {
     const whole = start && tidy(text.replace(/\p{Co}/gu, ''))
     if (start && whole) {
-      const kind = kindOf(whole)
-      const isNews = start.parentElement?.closest(news) && !root.closest(news)
-      lines.push({ text: whole, node: start, kind: isNews ? 'age' : isDetail && kind === 'name' ? 'detail' : kind })
+      let kind = kindOf(whole)
+      const isRole = posts.has(whole.toLowerCase()) && lines.some((line) => line.kind === 'name')
+      if (start.parentElement?.closest(news) && !root.closest(news)) kind = 'news'
+      else if (kind === 'name' && (isDetail || isRole)) kind = 'detail'
+      else if (kind === 'state' && !isDetail && start.parentElement?.matches('h1,h2,h3,h4,h5,h6,legend')) kind = 'name'
+      lines.push({ text: whole, node: start, kind })
     }
     text = ''
     start = null
@@ -132,6 +138,15 @@ export function linesOf(root) {
   }
 
   visit(root, false)
+  // With nothing else to be, a word such as Draft or Today is the name.
+  if (!lines.some((line) => line.kind === 'name')) {
+    const controls = isDeclaredItem(root) ? 'button,[role=button]' : 'a,button,[role=button]'
+    const word = lines.find(
+      ({ kind, node, text }) =>
+        /^(state|age)$/.test(kind) && /\p{L}/u.test(text) && !node.parentElement?.closest(controls),
+    )
+    if (word) word.kind = 'name'
+  }
   return lines
 }
 

@@ -7,7 +7,7 @@ import { statesOf } from '../../observe/page/states.js'
 import { closest, focusedElement, parentOf, rootsIn, walk } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { byText, ownText } from './bytext.js'
-import { Context, mayBeInRow } from './context.js'
+import { Context } from './context.js'
 import { elementAt } from './geometry.js'
 import { exactMatcher, nameMatcher, partMatcher } from './match.js'
 import { nameSieve, textSieve, withAncestors } from './sieve.js'
@@ -135,12 +135,12 @@ export class Query {
    * @returns {Generator<(element: Element) => unknown>} cheapest first
    */
   *#tests(spec, many) {
-    if (spec.name && many) yield nameSieve(this, spec.name)
     const { item, section } = spec
+    if (item) yield this.#context.mayBeInItem(item)
+    if (spec.name && many) yield nameSieve(this, spec.name)
     if (spec.role) yield (element) => roleOf(element) === spec.role
     if (spec.testid) yield attributeTest(testAttributes, exactMatcher(spec.testid))
     if (spec.placeholder) yield attributeTest(['placeholder', 'aria-placeholder'], nameMatcher(spec.placeholder))
-    if (item) yield (element) => mayBeInRow(element, item)
     if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level
     if (spec.hasText) {
       const matches = partMatcher(spec.hasText, (text) => text.toLowerCase())
