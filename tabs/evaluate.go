@@ -250,9 +250,10 @@ func (t *Tab) runSource(ctx context.Context, at place, source string, arg schema
 	}
 	defer cdp.Send(at.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object.ObjectID})
 	expression := "(()=>this)"
-	if object.Type == "function" {
+	switch object.Type {
+	case "function":
 		expression = "(0,this)"
-	} else if object.Type == "symbol" {
+	case "symbol":
 		return json.Marshal(object.Description, protocol.JSONOptions())
 	}
 	value, err := t.runFunction(ctx, at, expression, object.ObjectID, arg)

@@ -108,7 +108,7 @@ func isSameAmount(got, wanted, before string) (same, isAmount bool) {
 		compact := strings.Join(strings.FieldsFunc(digits, func(r rune) bool { return unicode.IsSpace(r) || r == '\'' }), "")
 		value, ok := amount(reading.Replace(compact))
 		// Leading zeros belong to a code, and only a cents field writes exactly one or two digits after its point.
-		if ok && value == want && !lostZeros(got, wanted) && !(isCents(digits) && !strings.Contains(reading.Replace(compact), ".")) {
+		if ok && value == want && !lostZeros(got, wanted) && (!isCents(digits) || strings.Contains(reading.Replace(compact), ".")) {
 			return len(content(wanted)) < 16 || content(digits) == content(wanted), true
 		}
 	}

@@ -72,11 +72,11 @@ func evalJSON(t testing.TB, tab *Tab, source string) string {
 }
 
 // wantError checks the code of a failure, and what it says of the page having been touched.
-func wantError(t testing.TB, err error, code protocol.Code, dispatched bool) *protocol.Error {
+func wantError(t testing.TB, err error, code protocol.Code, dispatched bool) protocol.Error {
 	t.Helper()
 	got := protocol.AsError(err)
 	if got == nil || got.Code != code || got.Dispatched != dispatched {
 		t.Fatalf("got the error %#v, want %s with dispatched %v", got, code, dispatched)
 	}
-	return got
+	return *got
 }

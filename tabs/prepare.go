@@ -193,7 +193,7 @@ func (r *run) aimThroughFrames(ctx context.Context, target *Target, p *prepared,
 		}
 		if trouble := reply.Problem; trouble != nil {
 			err := r.explain(parent, trouble, target, p)
-			if trouble.Reason == "covered" || trouble.Reason == "offscreen" {
+			if trouble.Reason != "hidden" && trouble.Reason != "moving" {
 				return errors.Join(err, errOutOfReach)
 			}
 			return err
@@ -255,6 +255,10 @@ func (r *run) refusal(d *Document, trouble *problem, p *prepared) error {
 			"%s lost the focus to %s, so no keys were sent")
 	case "inert":
 		return later(refuse(protocol.CodeCovered, "close the dialog or drawer that is open", "is inert: the page has switched that part off"))
+	case "noPointer":
+		return later(refuse(protocol.CodeCovered, "the page has switched it off: complete what it needs first", "takes no clicks: it has pointer-events: none"))
+	case "clipped":
+		return later(refuse(protocol.CodeCovered, hiddenHint, "is cut off by an element around it, such as a collapsed section"))
 	case "hidden":
 		return later(refuse(protocol.CodeNotFound, hiddenHint, "is in the page, but hidden"))
 	case "offscreen":

@@ -5,7 +5,7 @@ import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
-import { elementAt, frameMatrix, pointsOn, visualOrigin } from './geometry.js'
+import { elementAt, frameMatrix, isInert, pointsOn, visualOrigin } from './geometry.js'
 import { fold } from './match.js'
 import { paneAround } from './scroll.js'
 import { describe } from './search.js'
@@ -179,6 +179,34 @@ export function coverOf(hit, element) {
 }
 
 /**
+ * @param {Element} element
+ * @param {Element} hit what is found at its points instead
+ * @returns {import('./prepare.js').Problem} the true cause: not all that shows in its place lies over it
+ */
+export function obstacleAt(element, hit) {
+  const around = contains(hit, element)
+  if (isInert(element)) {
+    if (around && !document.querySelector('dialog:modal')) return { reason: 'inert' }
+  } else if (getComputedStyle(element).pointerEvents === 'none') {
+    if (around) return { reason: 'noPointer' }
+  } else if (!surfacesOf(element).some(isUnderneath)) {
+    return { reason: 'clipped' }
+  }
+  const cover = coverOf(hit, element)
+  // An ancestor covers with a pseudo-element, and its text is not the cover's.
+  return { reason: 'covered', other: { ...describe(cover), ...(contains(cover, element) && { name: '' }) } }
+}
+
+/**
+ * @param {Element} surface
+ * @returns {boolean} whether a click would reach it if nothing lay on top
+ */
+function isUnderneath(surface) {
+  const root = /** @type {Document | ShadowRoot} */ (surface.getRootNode())
+  return pointsOn(surface).some(({ x, y }) => root.elementsFromPoint(x, y).some((found) => contains(surface, found)))
+}
+
+/**
  * Carries points from a child frame's viewport into ours, with null for those at which the frame is not on top.
  * @param {Element} owner
  * @param {Point[]} points
@@ -195,5 +223,5 @@ export async function aimThrough(owner, points, waited, scrolled) {
   const open = mapped.map((point, i) => (hits[i] === owner ? point : null))
   if (open.some(Boolean)) return { points: open, origin: visualOrigin() }
   const hit = hits.find(Boolean)
-  return { problem: hit ? { reason: 'covered', other: describe(coverOf(hit, owner)) } : { reason: 'offscreen' } }
+  return { problem: hit ? obstacleAt(owner, hit) : { reason: 'offscreen' } }
 }

@@ -5,7 +5,7 @@ import { roleOf } from '../../observe/page/roles.js'
 import { checkedState, isDisabled, isPassword } from '../../observe/page/states.js'
 import { closest, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
-import { aimAt, coverOf, rivalAt, wholeOf } from './aim.js'
+import { aimAt, obstacleAt, rivalAt, wholeOf } from './aim.js'
 import { isChooser, listed, matchOptions } from './choices.js'
 import { durableOf } from './durable.js'
 import {
@@ -162,7 +162,7 @@ async function point(element, request, clicks) {
   if (!(await isStill(element, request.waited))) return problem('moving')
   const { points, cover, scrolled } = await aimAt(element, request, clicks)
   if (points.length) return { points, scrolled }
-  return cover ? problem('covered', { other: describe(coverOf(cover, element)) }) : problem('offscreen')
+  return cover ? { problem: obstacleAt(element, cover) } : problem('offscreen')
 }
 
 /** @type {Step} */
