@@ -11,7 +11,7 @@ func TestPageConsole(t *testing.T) {
 	d := newDeveloper(t)
 	frame := d.site.Other(d.site.Page(`<script>console.log('frame')</script>`))
 	worker := d.script(`console.log('worker', {a: 1}); throw new RangeError('in worker')`)
-	service := d.script(`console.log('service worker')`)
+	service := d.script(`console.log('service worker'); onmessage = () => {}`)
 	d.on(t, "hears everything from the first script", `<script>console.log('first'); function boom() { null.x }; boom()</script>
 		<script>Promise.reject(new Error('rejected')); new Worker('`+worker+`'); navigator.serviceWorker.register('`+service+`')</script>
 		<iframe src="`+frame+`"></iframe><img src=/missing.png>`, func(t *testing.T, u *testbin.User) {
@@ -26,6 +26,20 @@ log|console|page|frame
 log|console|worker|service worker
 log|console|worker|worker {a: 1}`)
 		testbin.Contains(t, u.Eval(`all.find(e => e.text.includes('TypeError')).stack`), "at boom ("+d.site.URL)
+	})
+
+	shared := d.script(`console.log('shared'); fetch('/from-shared')`)
+	for _, name := range []string{"hears a shared worker", "and its next life"} {
+		d.on(t, name, `<script>new SharedWorker('`+shared+`')</script>`, func(_ *testing.T, u *testbin.User) {
+			u.Want(`await until(async () => (await tab.network.list({filter: 'from-shared'})).entries.length); (await tab.console.read()).entries[0].text`, "shared")
+		})
+	}
+
+	d.on(t, "hears a service worker that starts again", `<script>navigator.serviceWorker.register('`+service+`')</script>`, func(_ *testing.T, u *testbin.User) {
+		u.Want(`await tab.evaluate(async () => { await navigator.serviceWorker.ready })
+			await tab.cdp.send('ServiceWorker.enable'); await tab.cdp.send('ServiceWorker.stopAllWorkers'); await tab.console.read()
+			await tab.evaluate(async () => (await navigator.serviceWorker.ready).active.postMessage('wake'))
+			await until(async () => (await tab.console.read()).entries[0]?.text)`, "service worker")
 	})
 
 	d.on(t, "previews objects", ``, func(_ *testing.T, u *testbin.User) {

@@ -82,7 +82,7 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 		})
 	}
 	return b.start(ctx, cdp.Send(root, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}, {Type: "shared_worker"}},
 	}))
 }
 
@@ -151,6 +151,9 @@ func attachParams(id target.ID) target.AttachToTargetParams {
 
 func (b *Browser) onAttached(e *target.EventAttachedToTarget) {
 	info, s := e.TargetInfo, b.conn.Session(e.SessionID)
+	if info.Type == "shared_worker" && e.WaitingForDebugger {
+		b.adoptSharedWorker(info, s)
+	}
 	if info.Type != "page" || b.tab(info.TargetID) != nil {
 		return // a session that raw CDP asked for
 	}

@@ -96,6 +96,9 @@ func (t *Tab) setUp(s *cdp.Session, kind string) *cdp.Pending {
 	if t.browser.options.IgnoreHTTPSErrors && !t.browser.Launched() {
 		cdp.Send(s, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
+	if kind == "service_worker" {
+		ResumeOnRestart(s)
+	}
 	for _, hook := range t.browser.options.Hooks {
 		hook(t, s, kind)
 	}

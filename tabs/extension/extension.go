@@ -94,6 +94,7 @@ func (r *registry) adopt(url string, s *cdp.Session) bool {
 	w.session, w.threw = s, false
 	s.Handle(runtime.ExceptionThrown.Method, func(jsontext.Value) { r.locked(func() { w.threw = w.threw || w.session == s }) })
 	w.log.Listen(s, true)
+	tabs.ResumeOnRestart(s)
 	return true
 }
 
