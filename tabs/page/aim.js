@@ -184,15 +184,15 @@ export function coverOf(hit, element) {
  * @returns {import('./prepare.js').Problem} the true cause: not all that shows in its place lies over it
  */
 export function obstacleAt(element, hit) {
-  const around = contains(hit, element)
+  const cover = coverOf(hit, element)
+  const isLayer = !contains(cover, element) && getComputedStyle(cover).position !== 'static'
   if (isInert(element)) {
-    if (around && !document.querySelector('dialog:modal')) return { reason: 'inert' }
+    if (!isLayer) return { reason: 'inert' }
   } else if (getComputedStyle(element).pointerEvents === 'none') {
-    if (around) return { reason: 'noPointer' }
+    if (!isLayer) return { reason: 'noPointer' }
   } else if (!surfacesOf(element).some(isUnderneath)) {
     return { reason: 'clipped' }
   }
-  const cover = coverOf(hit, element)
   // An ancestor covers with a pseudo-element, and its text is not the cover's.
   return { reason: 'covered', other: { ...describe(cover), ...(contains(cover, element) && { name: '' }) } }
 }
