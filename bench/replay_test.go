@@ -23,6 +23,7 @@ func BenchmarkJournal(b *testing.B) {
 	s := newSession(b)
 	compareClicks := func(what, url, target string) {
 		ref := strings.TrimSpace(s.open(url).cell(`(await tab.find(` + target + `))[0].ref`))
+		moveAway := func() { s.unrecorded(`await tab.mouse.move(1, 1)`) }
 		click := func(name string, unrecorded bool) contender {
 			return timed(name, func() {
 				result, err := s.client.Run(context.Background(), protocol.Cell{Code: `await tab.click('` + ref + `')`, Dir: s.Dir, Unrecorded: unrecorded}, nil)
@@ -32,7 +33,9 @@ func BenchmarkJournal(b *testing.B) {
 			})
 		}
 		s.cell(`await tab.evaluate(() => addEventListener('click', event => event.preventDefault()))`)
-		compare("click by ref, "+what, 100, click("unrecorded", true), click("recorded", false))
+		off, on := click("unrecorded", true), click("recorded", false)
+		compare("click by ref, "+what, 60, off.after(moveAway), on.after(moveAway))
+		compare("  with the pointer already there", 60, off, on)
 	}
 	for _, rows := range []int{10, 5000} {
 		var page strings.Builder
