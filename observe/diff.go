@@ -38,7 +38,7 @@ func Diff(before, after *Document) string {
 			out, lastPlace = append(out, "@ "+place), place
 		}
 		if !placed && change.ReplStart > 0 && (len(removed) == 0 || len(added) == 0 || isBare(added[0].Text)) {
-			if previous := after.Lines[change.ReplStart-1].Text; !strings.HasSuffix(lastPlace, previous) {
+			if previous := after.Lines[change.ReplStart-1].Text; !strings.HasSuffix(lastPlace, previous) && !strings.HasSuffix(previous, "]:") {
 				out = append(out, "  "+head(previous, 2*contextAtoms))
 			}
 		}
@@ -138,8 +138,12 @@ func describeChange(removed, added []string) (lines []string, placed bool) {
 	return lines, placed
 }
 
-// areAlike reports whether b is an edit of a: they share a quarter of their ends, or their first ref.
+// areAlike reports whether b is an edit of a: they share their first ref, or all but their refs, or a quarter of their ends.
 func areAlike(a, b string) bool {
+	if refA, refB := firstRef(a), firstRef(b); refA != "" && refB != "" {
+		return refA == refB || withoutRefs(a) == withoutRefs(b) || slices.Contains(refPattern().FindAllString(b, -1), refA) ||
+			slices.Contains(refPattern().FindAllString(a, -1), refB)
+	}
 	shorter := min(len(a), len(b))
 	same := 0
 	for same < shorter && a[same] == b[same] {
@@ -148,15 +152,20 @@ func areAlike(a, b string) bool {
 	for end := 1; same < shorter && a[len(a)-end] == b[len(b)-end]; end++ {
 		same++
 	}
-	return same*4 >= shorter || firstRef(a) != "" && firstRef(a) == firstRef(b)
+	return same*4 >= shorter
 }
 
-var refPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ (]e\d+\b`) })
+var refPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ (\[]e\d+\b`) })
 
 func firstRef(text string) string { return refPattern().FindString(text) }
 
+func withoutRefs(text string) string { return refPattern().ReplaceAllString(text, "") }
+
 // describeEdit writes the change within a line. If only controls changed state, it gives just those.
 func describeEdit(before, after string) (lines []string, states bool) {
+	if withoutRefs(before) == withoutRefs(after) { // it was rendered again
+		return []string{"~ " + after}, true
+	}
 	a, b := slices.Collect(atoms(before+" ")), slices.Collect(atoms(after+" "))
 	edits := changes(a, b)
 	if lines, ok := stateChanges(a, b, edits); ok {
@@ -180,7 +189,7 @@ func stateChanges(a, b []string, edits []lcs.Diff) (lines []string, ok bool) {
 		}
 		for i, now := range b[edit.ReplStart:edit.ReplEnd] {
 			was := a[edit.Start+i]
-			if now[0] != '[' || firstRef(now) == "" || firstRef(now) != firstRef(was) {
+			if now[0] != '[' || firstRef(now) == "" || firstRef(now)[0] == '[' || firstRef(now) != firstRef(was) {
 				return nil, false
 			}
 			// Focus that moves is told once, where it arrives.

@@ -17,6 +17,7 @@ type Entry struct {
 	Modal       bool              `json:"modal,omitzero"`
 	Type        string            `json:"type,omitzero" doc:"of an input"`
 	Placeholder string            `json:"placeholder,omitzero"`
+	Error       string            `json:"error,omitzero" doc:"why the browser refuses the value"`
 	Hint        string            `json:"hint,omitzero" doc:"for a control with no name"`
 	Item        string            `json:"item,omitzero" doc:"the text that identifies its row, list item or card"`
 	Options     []Option          `json:"options,omitzero"`
@@ -61,7 +62,7 @@ func entryOf(n *Node) Entry {
 	entry := Entry{
 		Ref: n.Ref(), Role: n.Role, Name: n.Name, Value: n.Value, Modal: n.Modal, Type: n.Type, Placeholder: n.Placeholder,
 		Hint: strings.Join(n.Hint, ": "), Item: n.Item, Options: n.Options, Scrolls: n.Extent.String(), URL: n.URL,
-		Box: n.Box, Tag: n.Tag, Attrs: n.Attrs,
+		Error: n.Error, Box: n.Box, Tag: n.Tag, Attrs: n.Attrs,
 	}
 	if n.States != nil {
 		entry.States = *n.States

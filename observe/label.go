@@ -45,6 +45,9 @@ func details(n *Node) (parts []string) {
 	if n.Placeholder != "" {
 		parts = append(parts, "placeholder", quote(n.Placeholder))
 	}
+	if n.Error != "" {
+		parts = append(parts, "error", quote(n.Error))
+	}
 	if len(n.Hint) == 2 {
 		parts = append(parts, n.Hint[0], quote(n.Hint[1]))
 	}

@@ -58,6 +58,7 @@ type Node struct {
 	Affordance  string   `json:"affordance"`
 	Type        string   `json:"type"`
 	Placeholder string   `json:"placeholder"`
+	Error       string   `json:"error"`
 	Options     []Option `json:"options"`
 	OptionCount int      `json:"optionCount"`
 	Item        string   `json:"item"`
@@ -183,7 +184,7 @@ func (nodes *Nodes) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 
 // rewrite changes each text of the node that comes from the page.
 func (n *Node) rewrite(change func(string) string) {
-	for _, field := range [...]*string{&n.Text, &n.Name, n.Value, &n.Placeholder, &n.Item, &n.URL} {
+	for _, field := range [...]*string{&n.Text, &n.Name, n.Value, &n.Placeholder, &n.Error, &n.Item, &n.URL} {
 		if field != nil && *field != "" {
 			*field = change(*field)
 		}

@@ -231,10 +231,17 @@ func (w *writer) onOneLine(n *Node) string {
 
 // content writes what a piece of structure holds: as a control, if it can itself be acted on.
 func (w *writer) content(n *Node) {
-	if n.ID != 0 && n.Kind != kindRow {
+	if n.ID != 0 && n.Kind != kindCell {
 		w.control(n)
-	} else {
-		w.nodes(n.Children)
+		return
+	}
+	w.nodes(n.Children)
+	// In a grid every cell may take the focus, so its ref is kept short.
+	if n.ID != 0 && (n.States != nil || n.Children.any(isWords) || !n.Children.any(hasRef)) {
+		bare := *n
+		bare.Affordance = ""
+		w.space()
+		w.ours("[" + strings.Join(append([]string{n.Ref()}, details(&bare)...), " ") + "]")
 	}
 }
 
@@ -242,7 +249,7 @@ func (w *writer) control(n *Node) {
 	shown := strings.Join(strings.Fields(n.Children.text()), " ")
 	name, shownGist := n.Name, gist(shown)
 	named := shownGist == "" || strings.Contains(gist(name), shownGist) || n.Value != nil && gist(*n.Value) == shownGist
-	holdsControls := n.Children.any(func(n *Node) bool { return n.ID != 0 })
+	holdsControls := n.Children.any(hasRef)
 	if holdsControls || !named && len(shown) > maxShown {
 		if len(n.Children) > 0 && trimLabel(n.Children[0], name, false) {
 			w.region(n, name)

@@ -49,11 +49,11 @@ func prune(nodes Nodes) Nodes {
 	})
 }
 
-// onlyWraps reports whether the node holds nothing but controls, which are what it listens for.
+// onlyWraps reports whether the node holds nothing but controls or rows, which are what it listens for.
 func onlyWraps(n *Node) bool {
 	controls := 0
 	for _, child := range n.Children {
-		if child.Kind == kindControl {
+		if child.Kind == kindControl || child.Kind == kindRow {
 			controls++
 		} else if child.Kind != kindText || hasContent(child) {
 			return false
@@ -61,6 +61,10 @@ func onlyWraps(n *Node) bool {
 	}
 	return controls > 0
 }
+
+func hasRef(n *Node) bool { return n.ID != 0 }
+
+func isWords(n *Node) bool { return n.Kind == kindText && hasContent(n) }
 
 // hasContent reports whether the node says something even with no children.
 func hasContent(n *Node) bool {

@@ -19,6 +19,7 @@ func TestDiff(t *testing.T) {
 			"+ Many words stand here. … Many words stand here. three items. Many words stand …"},
 		{`c.checked = false`, `~ [checkbox "Gift" e_] no longer checked`},
 		{`l.firstChild.remove(); l.insertAdjacentHTML('beforeend', '<li>Jam')`, "@ main e_ > # Cart\n  [checkbox \"Gift\" e_]\n- - Tea\n  - Milk\n+ - Jam"},
+		{`c.replaceWith(c.cloneNode())`, `~ [checkbox "Gift" e_]`},
 		{`sum.textContent = 15`, "@ main e_ > # Cart\n  Total\n- 12\n+ 15"},
 	} {
 		evalJSON(t, tab, c[0]+"; 0")

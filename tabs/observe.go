@@ -180,8 +180,8 @@ func (t *Tab) diff(ctx context.Context, options ObserveOptions) (Observation, er
 		if options.inViewport() && now.rendered.Beyond != "" {
 			unchanged += " in the viewport"
 		}
-		// Where most of a page is new, the page itself is shorter and clearer.
-		if len(changes) < max(len(text), 400) {
+		// Where all of a page is new, the page itself is shorter and clearer.
+		if len(changes) < max(len(text), 1000) {
 			text = cmp.Or(changes, observe.Note("%s", unchanged))
 		}
 	}

@@ -90,6 +90,11 @@ func TestObserveFormat(t *testing.T) {
 			"a.addEventListener('mousedown', () => {})", "[clickable \"Listens\" e_]\n[clickable \"Points\" e_]\n[draggable \"Drags\" e_]\nIdle"},
 		{"a list that listens", `<ul id=a style="list-style:none"><li>One<li>Two</ul>`, "a.onclick = () => {}", "[clickable \"One\" e_]\n[clickable \"Two\" e_]"},
 		{"a clickable row", `<table><tr><th>A<th>B<tr id=a><td>1<td>2</table>`, "a.onclick = () => {}", "[table e_]:\n | A | B |\n | 1 | 2 | [row e_ clickable]"},
+		{"cells that take the focus", `<div role=grid><div role=row><b role=columnheader aria-sort=ascending>A</b></div><div role=row aria-selected=true><b role=gridcell tabindex=-1>1</b></div></div>`, "",
+			"[grid e_]:\n | A [e_ sorted ascending] |\n | 1 [e_] | [row e_ selected]"},
+		{"a chosen chip", `<span class="chip is-active" style="cursor:pointer">All</span>`, "", `[clickable "All" e_ selected]`},
+		{"a refused form", `<form><input id=i aria-label=A></form>`, "i.setCustomValidity('Taken'); i.form.requestSubmit()",
+			`[form e_]: [textbox "A" e_ invalid focused error "Taken"]`},
 		{"a card with a button", `<div style="cursor:pointer"><p>Order 7</p><button>Delete</button></div>`, "", "[clickable e_]:\n Order 7\n [button \"Delete\" e_]"},
 		{"a name that hides the text", `<button aria-label=Close>Dismiss</button>`, "", `[button "Close" e_ shows "Dismiss"]`},
 		{"a restyled checkbox", `<label><input type=checkbox checked hidden><span>Wrap</span></label>`, "", `[checkbox "Wrap" e_ checked]`},
@@ -268,6 +273,13 @@ func TestRefsFollowIdentity(t *testing.T) {
 	if evalJSON(t, tab, `b.textContent = 'Undo'`); second == first || ref("Undo") == second {
 		t.Error("a recycled button kept its ref")
 	}
+}
+
+func TestAFieldKeepsItsRefWhenItsPlaceholderGoes(t *testing.T) {
+	tab := openHTML(t, `<div class=select><div id=hint>Choose</div><input aria-label=Country></div><div class=select><div>Choose</div><input aria-label=Town></div>`)
+	first := entryNamed(t, tab, ObserveOptions{}, "Country").Ref
+	evalJSON(t, tab, `hint.textContent = 'Peru'`)
+	wantText(t, entryNamed(t, tab, ObserveOptions{}, "Country").Ref, first)
 }
 
 func TestObservingOftenLeavesThePageAlive(t *testing.T) {

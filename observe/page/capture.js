@@ -27,6 +27,7 @@ import { touches, Walker } from './walker.js'
 /** Boxes lower than this that lie side by side share a line. */
 const lineHeightLimit = 72
 
+const selectedClass = /(^|[\s_-])(active|selected)(\s|$)/
 const mediaTags = words('canvas video audio embed object')
 
 /**
@@ -162,7 +163,7 @@ class Observer extends Walker {
     if (!place.visible) return null
     const role = this.#roleHere(element)
     // What is transparent still takes clicks: row actions that show on hover, native inputs under a drawn face.
-    const operable = place.inView && !(place.faded && style.pointerEvents === 'none')
+    const operable = place.inView && !(place.faded && (style.pointerEvents === 'none' || element.ariaHidden === 'true'))
     if (controlRoles.has(role) && (role !== 'listbox' || element.localName === 'select')) {
       return operable ? this.nodes.control(element, role) : null
     }
@@ -174,6 +175,9 @@ class Observer extends Walker {
     if (affordance && hasExtent(element, place)) {
       if (node && node.kind !== 'image') return { ...node, ...this.nodes.identify(element, role), affordance }
       const control = this.nodes.control(element, role)
+      // With no role, it has only its class to say that it is the chosen one.
+      if (selectedClass.test(element.getAttribute('class') ?? ''))
+        control.states = { ...Object(control.states), selected: true }
       return role === 'img' ? { ...control, affordance } : { ...control, role: affordance }
     }
     if (node) return node

@@ -7,7 +7,7 @@ import { Items } from './items.js'
 import { describeFrame, extentOf, veiledDialog } from './layout.js'
 import { nameOf, reportedName } from './names.js'
 import { words } from './roles.js'
-import { shownValue, statesOf } from './states.js'
+import { isPassword, shownValue, statesOf } from './states.js'
 import { tidy } from './visible.js'
 
 /** @typedef {import('./walker.js').Place} Place */
@@ -80,6 +80,10 @@ export class Describer {
       if (!value && placeholder && placeholder !== node.name) node.placeholder = placeholder
     }
     if (element instanceof HTMLInputElement && !plainInputs.has(element.type)) node.type = element.type
+    // The browser's bubble, which says why it would not submit the form, is no part of the page.
+    if (element.matches(':user-invalid') && !isPassword(element)) {
+      node.error = tidy(/** @type {HTMLInputElement} */ (element).validationMessage)
+    }
     if (element instanceof HTMLSelectElement) {
       const options = [...element.options].filter((option) => !option.hidden)
       node.options = options

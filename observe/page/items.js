@@ -1,5 +1,6 @@
 // Rows, list items and cards, and the text that tells one from its neighbours.
 
+import { nameOf } from './names.js'
 import { words } from './roles.js'
 import { childrenOf, contains, parentOf } from './tree.js'
 import { opaqueTags, tidy } from './visible.js'
@@ -12,6 +13,7 @@ const neighboursCompared = 10
 const itemTags = words('tr li article')
 const itemRoles = words('row listitem article treeitem')
 const cardTags = words('div section form fieldset')
+const fields = 'input,textarea,select,[role=combobox],[role=textbox]'
 const letter = /\p{L}/u
 
 /**
@@ -32,7 +34,7 @@ export class Items {
    */
   around(element) {
     let item = this.#from(isDeclaredItem(element) ? element : parentOf(element))
-    while (item && item.element !== element && item.key.every((piece) => contains(element, piece.node))) {
+    while (item && item.element !== element && !tellsWhich(item, element)) {
       item = this.#from(parentOf(item.element))
     }
     return item
@@ -98,6 +100,21 @@ export class Items {
     }
     return pieces.slice(0, length)
   }
+}
+
+/**
+ * Whether the item's text says which of its kind the element is. The wrappers of fields look like cards too, but their
+ * text is a placeholder or a value, and the fields in them have names of their own.
+ * @param {Item} item
+ * @param {Element} element
+ */
+function tellsWhich(item, element) {
+  if (item.key.every((piece) => contains(element, piece.node))) return false
+  if (isDeclaredItem(item.element) || item.element.classList.contains('card') || !element.matches(fields)) return true
+  const name = nameOf(element)
+  const hasNamesake = (/** @type {Element} */ other) =>
+    [...other.querySelectorAll(fields)].slice(0, maxPieces).some((field) => nameOf(field) === name)
+  return !name || neighboursOf(item.element).some(hasNamesake)
 }
 
 /** @param {Piece} piece */

@@ -23,7 +23,7 @@ export function affordanceOf(element, cursor) {
   const kind = cursor === 'pointer' ? 'clickable' : (listening.get(element) ?? delegatedKind(element))
   if (!kind || element === document.body || element === document.documentElement) return ''
   // A label is part of its control.
-  if (element instanceof HTMLLabelElement && element.control) return ''
+  if (element instanceof HTMLLabelElement && (element.control || namesAnother(element))) return ''
   return cursor === 'pointer' || !isDelegate(element) ? kind : ''
 }
 
@@ -47,4 +47,10 @@ function delegatedKind(element) {
   if (!list) return ''
   const kind = listening.get(list) || (tag === 'tr' && list.parentElement && listening.get(list.parentElement))
   return kind && !element.querySelector('a[href],button,input,select,th,[role]') ? kind : ''
+}
+
+/** @param {HTMLLabelElement} label */
+function namesAnother(label) {
+  const root = /** @type {ParentNode} */ (label.getRootNode())
+  return !!label.id && !!root.querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`)
 }
