@@ -97,7 +97,8 @@ export function judge(on, hit, receiver) {
   on.verdict = hit ? 'hit' : 'miss'
   if (hit) on.scheduled = watchScheduling()
   else on.other = receiver
-  signal({ token: on.token, verdict: on.verdict })
+  // A fill signals its hit together with its value, as each signal is a message of its own.
+  if (!hit || on.last?.type !== 'input') signal({ token: on.token, verdict: on.verdict })
 }
 
 /** @param {Event} event */
