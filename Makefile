@@ -50,7 +50,7 @@ node_modules: package-lock.json
 BENCH ?= .
 bench: chrome bench/node_modules
 	TABREPL_TEST_BINARY=$(CURDIR)/$(BINARY) BENCH_PAGES=$(abspath $(PAGES)) \
-		go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m -v
+		go test ./bench -run '^$$' -bench '$(value BENCH)' -benchtime 1x -timeout 60m -v
 
 # The full fault soak; "make test" runs a short one.
 soak: chrome
