@@ -77,7 +77,7 @@ func TestBadInputLosesNoBinding(t *testing.T) {
 	testbin.Contains(t, user.Fails(1, "-e", "await browser.tabs.new()\nlet x = ;"), "SyntaxError", "let x = ;\n        ^")
 	testbin.Contains(t, user.Fails(1, "-e", "\n\nnull.x"), "TypeError", "cell3:3")
 	testbin.Contains(t, user.Fails(1, "-e", "throw Object.assign(new Error('mine'), {code: 'deadline'})"), "mine")
-	testbin.Contains(t, user.Fails(1, "-e", "browser.tabs.new('about:blank', {nmae: 'x'})"), `did you mean "name"`)
+	testbin.Contains(t, user.Fails(1, "-e", "browser.tabs.new('about:blank', {nane: 'x'})"), `did you mean "name"`)
 	if user.Status().BrowserPid != 0 {
 		t.Error("a refused cell started a browser")
 	}
@@ -166,4 +166,22 @@ func TestShellCompletion(t *testing.T) {
 			t.Errorf("tabrepl %s<Tab> offers %q (%v), want %q", typed, got, err, want)
 		}
 	}
+}
+
+func TestAStalledReaderHoldsUpNoOne(t *testing.T) {
+	user := testbin.NewUser(t)
+	stalled := user.Command("-t", "1", "--max-output", "4000000", "-e", `for (const line = 'x'.repeat(999); ; ) console.log(line)`)
+	unread, err := stalled.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := stalled.Start(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := unread.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	user.Want("1 + 1", "2")
+	_ = unread.Close()
+	_ = stalled.Wait() // it ends on the broken pipe
 }

@@ -50,6 +50,14 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	defer stop(nil)
 	defer context.AfterFunc(s.ending, func() { stop(interrupted("the session was stopped")) })()
 
+	// The end of the output goes after the turn is given up, so a reader that stalls holds up no one else.
+	var lastEvents []protocol.Event
+	defer func() {
+		for _, event := range lastEvents {
+			client.send(event, nil)
+		}
+	}()
+
 	s.queued.Add(1)
 	err = s.turn.Acquire(ctx, 1)
 	s.queued.Add(-1)
@@ -93,7 +101,7 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 		c.AwaitPages(ctx)
 	}
 	c.ReportPages(s.session)
-	s.finish(c)
+	lastEvents = s.finish(c)
 
 	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000
 	if result.Error != nil {
@@ -134,6 +142,7 @@ func timeoutOf(request *protocol.Cell) (time.Duration, error) {
 }
 
 func (s *supervisor) begin(c *cell) {
+	s.trim.Stop()
 	c.output.write(protocol.Event{Kind: protocol.EventStarted})
 	s.mu.Lock()
 	s.cells++
@@ -149,11 +158,12 @@ func (s *supervisor) begin(c *cell) {
 	}
 }
 
-func (s *supervisor) finish(c *cell) {
+func (s *supervisor) finish(c *cell) (lastEvents []protocol.Event) {
 	s.mu.Lock()
 	s.running = nil
 	s.mu.Unlock()
-	c.output.close(func(event protocol.Event) { c.client.send(event, nil) })
+	s.trim.Reset(trimAfter)
+	return c.output.close()
 }
 
 func (c *cell) runIn(w *worker) protocol.Result {

@@ -105,16 +105,15 @@ func (o *output) keep(text string) {
 	}
 }
 
-// close sends what was held back. Its send must not drop anything, as that of a stopped cell may.
-func (o *output) close(send func(protocol.Event)) {
+// close returns what is still to be sent: the events held back, or the tail.
+func (o *output) close() []protocol.Event {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
-	for _, event := range o.held {
-		send(event)
-	}
+	held, tail := o.held, []rune(string(o.tail))
+	o.head, o.held, o.tail = strings.Builder{}, nil, nil // the cell is remembered for its timers
 	if o.limit == 0 || o.total <= o.limit {
-		return
+		return held
 	}
 	if o.spill != nil {
 		o.failure = o.spill.Flush()
@@ -129,11 +128,11 @@ func (o *output) close(send func(protocol.Event)) {
 	default:
 		where = "all of it is in " + o.file.Name()
 	}
-	tail := []rune(string(o.tail))
-	send(protocol.Event{Kind: protocol.EventStdout, Text: fmt.Sprintf("[… %d characters left out; %s …]\n%s",
-		o.total-o.limit, where, string(tail[max(0, len(tail)-o.tailSize()):]))})
-	send(notice("the output of %d characters was cut to %d (--max-output); %s", o.total, o.limit, where))
-	o.head, o.tail = strings.Builder{}, nil
+	tail = tail[max(0, len(tail)-o.tailSize()):]
+	return []protocol.Event{
+		{Kind: protocol.EventStdout, Text: fmt.Sprintf("[… %d characters left out; %s …]\n%s", o.total-o.limit, where, string(tail))},
+		notice("the output of %d characters was cut to %d (--max-output); %s", o.total, o.limit, where),
+	}
 }
 
 // shorten holds an error's message to the limit too.

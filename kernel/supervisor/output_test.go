@@ -28,7 +28,9 @@ func TestOutputCapLosesNothing(t *testing.T) {
 			whole += line + "\n"
 			o.write(protocol.Event{Kind: protocol.EventStdout, Text: line + "\n"})
 		}
-		o.close(send)
+		for _, event := range o.close() {
+			send(event)
+		}
 
 		got := printed.String()
 		if utf8.RuneCountInString(whole) <= o.limit {

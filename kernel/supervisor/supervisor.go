@@ -36,6 +36,8 @@ import (
 // starterWait keeps a short idle timeout from ending a session before its first client has come.
 const starterWait = 5 * time.Second
 
+const trimAfter = time.Second
+
 // Why a supervisor ends. After any but errStopped and errEvicted, the next one gets the bindings back.
 var (
 	errStopped  = errors.New("it was stopped")
@@ -56,6 +58,8 @@ type supervisor struct {
 	// turn is held by a cell, a reset or a recovery. Waiters get it in the order that they came.
 	turn   *semaphore.Weighted
 	queued atomic.Int32
+	// trim gives memory back to the system once cells pause. Go would take minutes to.
+	trim *time.Timer
 
 	mu         sync.Mutex
 	worker     *worker
@@ -93,7 +97,7 @@ func Run(session protocol.Session, word io.WriteCloser) error {
 		return err
 	}
 
-	s := &supervisor{turn: semaphore.NewWeighted(1), ended: make(chan struct{})}
+	s := &supervisor{turn: semaphore.NewWeighted(1), ended: make(chan struct{}), trim: time.AfterFunc(trimAfter, debug.FreeOSMemory)}
 	s.session = &api.Session{Session: session, Notify: s.notify}
 	log.SetOutput(s.session.Secrets.Writer(log.Writer()))
 	s.ending, s.end = context.WithCancelCause(context.Background())

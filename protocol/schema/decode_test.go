@@ -43,7 +43,7 @@ func TestDecode(t *testing.T) {
 func TestRefusalsNameThePlace(t *testing.T) {
 	for wire, want := range map[string]string{
 		`{}`:                           `options needs the property "name"; `,
-		`{"nmae":"a"}`:                 `options has no property "nmae"; did you mean "name"?`,
+		`{"nane":"a"}`:                 `options has no property "nane"; did you mean "name"?`,
 		`{"name":"a","button":"lft"}`:  `options.button cannot be "lft"; did you mean "left"?`,
 		`{"name":"a","depth":-1}`:      `options.depth must be a whole number, 0 or more, not -1; `,
 		`{"name":"a","files":["a",2]}`: `options.files[1] must be a path, not 2; `,
