@@ -43,12 +43,12 @@ func BenchmarkMCPStart(b *testing.B) {
 	}
 }
 
-// BenchmarkMCPClick times one tool call that clicks and shows the outcome, and then weighs the servers.
+// BenchmarkMCPClick times one tool call that clicks and shows the outcome.
 func BenchmarkMCPClick(b *testing.B) {
 	user := testbin.NewUser(b)
 	url := serve(b, `<title>Cart</title><h1>Cart</h1><button onclick="count.textContent++">Add to cart</button><p>Items: <span id=count>0</span></p>`+
 		strings.Repeat(`<p>Another product, with <a href="#">its page</a>.</p>`, 20))
-	ours, devtools, playwright := startMCP(b, user.Command("mcp")), startMCP(b, devtoolsMCP(b)), startMCP(b, playwrightMCP(b))
+	ours, devtools := startMCP(b, user.Command("mcp")), startMCP(b, devtoolsMCP(b))
 	find := func(pattern, text string) string {
 		match := regexp.MustCompile(pattern).FindStringSubmatch(text)
 		if match == nil {
@@ -60,8 +60,6 @@ func BenchmarkMCPClick(b *testing.B) {
 	ref := find(`"Add to cart" (e\d+)`, js(`let tab = await browser.tabs.new('`+url+`'); await tab.observe()`))
 	devtools.call("navigate_page", map[string]any{"type": "url", "url": url})
 	uid := find(`uid=(\S+) button "Add to cart"`, devtools.call("take_snapshot", map[string]any{}))
-	playwright.call("browser_navigate", map[string]any{"url": url})
-	playwright.call("browser_snapshot", map[string]any{})
 
 	// Each answer must show that very click.
 	clicking := func(name string, click func() string) contender {
@@ -76,8 +74,4 @@ func BenchmarkMCPClick(b *testing.B) {
 		clicking("chrome-devtools-mcp", func() string {
 			return devtools.call("click", map[string]any{"uid": uid, "includeSnapshot": true})
 		}))
-
-	status := user.Status("-s", "mcp")
-	report("MCP resident memory, without Chrome", "tabrepl %.0f MiB (server, supervisor and worker) | Playwright MCP %.0f MiB | chrome-devtools-mcp %.0f MiB",
-		residentMiB(b, ours.pid, status.SupervisorPid, status.WorkerPid), residentMiB(b, playwright.pid), residentMiB(b, devtools.pid))
 }
