@@ -797,6 +797,8 @@ declare namespace tabrepl {
     /** of an input */
     type?: string
     placeholder?: string
+    /** why the browser refuses the value */
+    error?: string
     /** for a control with no name */
     hint?: string
     /** the text that identifies its row, list item or card */
