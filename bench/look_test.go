@@ -95,7 +95,6 @@ func BenchmarkObserveGrowth(b *testing.B) {
 		contenders, sessions = append(contenders, c), append(sessions, s)
 	}
 	resident := func(i int) float64 { return residentMiB(b, sessions[i].Status().SupervisorPid) }
-	before := []float64{resident(0), resident(1)}
 	compare("observe a page ten times the size", 5, contenders...)
-	report("  the supervisor grows by", "%.1f MiB | %.1f MiB", resident(0)-before[0], resident(1)-before[1])
+	report("  the supervisor afterwards", "%.0f MiB | %.0f MiB resident", resident(0), resident(1))
 }

@@ -29,7 +29,7 @@ func Diff(before, after *Document) string {
 	for _, change := range all {
 		removed, added := before.Lines[change.Start:change.End], after.Lines[change.ReplStart:change.ReplEnd]
 		// What is pushed or scrolled over the edge is not gone from the page, for all we know.
-		if len(out)+len(all) > 1 && len(added) == 0 && (removed[0].Edge || removed[len(removed)-1].Edge) {
+		if len(out)+len(all) > 1 && leftTheView(removed, added) {
 			out = append(out, Note("%s no longer in view", counted(float64(len(removed)), "line")))
 			continue
 		}
@@ -45,6 +45,19 @@ func Diff(before, after *Document) string {
 		out = append(out, lines...)
 	}
 	return strings.Join(out, "\n")
+}
+
+func leftTheView(removed, added []Line) bool {
+	if len(removed) == 0 || len(added) > 1 {
+		return false
+	}
+	first, last := removed[0], removed[len(removed)-1]
+	if len(added) == 0 {
+		return first.Edge || last.Edge
+	}
+	// The edge may also fall within a line, after one of its controls.
+	rest, cut := strings.CutPrefix(first.Text, added[0].Text)
+	return last.Edge && cut && strings.HasPrefix(rest, " [")
 }
 
 // scrolledPart keeps how far the page is scrolled, and drops how long it is.

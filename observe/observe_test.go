@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,5 +143,24 @@ func TestSpansCannotMakeATableHuge(t *testing.T) {
 	}
 	if slots > 2*maxSlots {
 		t.Errorf("%d slots", slots)
+	}
+}
+
+func TestRenderingAllocatesInStepWithThePage(t *testing.T) {
+	allocated := func(rows int) float64 {
+		var events []any
+		for i := range rows {
+			events = append(events, fields{"kind": "item"}, "Some words ", fields{"kind": "control", "role": "link", "id": i + 1, "name": "a link"}, 0, 0)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		c := decode(t, events...)
+		Shape{}.Apply(c)
+		_ = Render(c).String()
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	if ratio := allocated(20_000) / allocated(2000); ratio > 12 {
+		t.Errorf("ten times the page takes %.1f times the memory", ratio)
 	}
 }

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,6 +29,8 @@ type Line struct {
 	Heading string // the latest in that region
 	// Edge is set on a line next to what is scrolled out of sight.
 	Edge bool
+	// runsOn prints the only line of a region after its label. A diff still compares the two apart.
+	runsOn bool
 }
 
 // Render writes a capture as text. See docs/observing.md for the format.
@@ -69,8 +72,11 @@ func (d *Document) String() string {
 	var text strings.Builder
 	text.WriteString(d.header())
 	for _, line := range d.Lines {
-		text.WriteByte('\n')
-		text.WriteString(strings.Repeat(" ", line.Indent))
+		if line.runsOn {
+			text.WriteByte(' ')
+		} else {
+			text.WriteString("\n" + strings.Repeat(" ", line.Indent))
+		}
 		text.WriteString(line.Text)
 	}
 	return text.String()
@@ -303,9 +309,8 @@ func (w *writer) region(n *Node, name string) {
 	if len(w.lines) > first {
 		w.lines[first-1].Text += ":"
 	}
-	if len(w.lines) == first+1 {
-		w.lines[first-1].Text += " " + w.lines[first].Text
-		w.lines = w.lines[:first]
+	if len(w.lines) > first && !slices.ContainsFunc(w.lines[first+1:], func(line Line) bool { return !line.runsOn }) {
+		w.lines[first].runsOn = true
 	}
 }
 

@@ -96,9 +96,10 @@ func (p *pagedText) page(offset, size int, prefix string) Excerpt {
 	if p.method == "read" {
 		lines[0] = observe.Printable(lines[0])
 	}
-	if p.method == "read" || end < len(rest) { // an observation ends with these notes
-		for _, omitted := range p.omitted {
-			lines = append(lines, observe.Note("%s", omitted))
+	for _, omitted := range p.omitted {
+		// An observation's last page has these notes already.
+		if note := observe.Note("%s", omitted); p.method == "read" || !strings.Contains(e.Text, "\n"+note) {
+			lines = append(lines, note)
 		}
 	}
 	if end < len(rest) {
