@@ -15,7 +15,7 @@ func TestArtifactFormats(t *testing.T) {
 	u.Env = []string{`TABREPL_SECRET_PIN=hun"ter22`}
 	for _, c := range []struct{ name, data, want string }{
 		{"keys.csv", `[{b: 'x,"y"', a: 1}, {a: null, c: {d: [1]}, gone: undefined}, {b: 'é\nf', a: new Date(0)}]`,
-			"b,a,c\n\"x,\"\"y\"\"\",1,\n,,\"{\"\"d\"\":[1]}\"\n\"é\nf\",1970-01-01T00:00:00.000Z,\n"},
+			"\uFEFFb,a,c\n\"x,\"\"y\"\"\",1,\n,,\"{\"\"d\"\":[1]}\"\n\"é\nf\",1970-01-01T00:00:00.000Z,\n"},
 		{"formulas.CSV", `[{'=h': '=1+1', b: '+1', c: '-1+2', d: '@a', e: '\t=a', f: -3, g: '-4.50'}]`, "'=h,b,c,d,e,f,g\n'=1+1,'+1,'-1+2,'@a,'\t=a,-3,-4.50\n"},
 		{"arrays.tsv", `[['a', 'b'], [1, 2n]]`, "a\tb\n1\t2\n"},
 		{"column.csv", `['a', '', 'b']`, "a\n\"\"\nb\n"},

@@ -23,6 +23,10 @@ func TestEveryCellReadsBackAndNoneIsAFormula(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		content, marked := bytes.CutPrefix(content, []byte("\uFEFF"))
+		if marked != bytes.ContainsRune(content, 'é') {
+			t.Fatalf("%q: byte order mark is %v", content, marked)
+		}
 		records, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
 		if err != nil || len(records) != len(rows) {
 			t.Fatalf("%q read back as %q, %v", content, records, err)

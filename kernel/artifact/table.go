@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -54,6 +55,10 @@ func table(rows []jsontext.Value, comma rune) ([]byte, error) {
 		}
 	}
 	writer.Flush()
+	if bytes.ContainsFunc(out.Bytes(), func(r rune) bool { return r > unicode.MaxASCII }) {
+		// Without the mark, Excel reads the file in the machine's legacy code page.
+		return append([]byte("\uFEFF"), out.Bytes()...), writer.Error()
+	}
 	return out.Bytes(), writer.Error()
 }
 
