@@ -28,6 +28,7 @@ type lowerer struct {
 
 func (l *lowerer) lower(root any) {
 	replaces := false
+	var deleted ast.Node // which must stay a reference
 	walk(root, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.FunctionLiteral:
@@ -46,6 +47,14 @@ func (l *lowerer) lower(root any) {
 			n.Body = positioned(n.While, n.Body)
 		case *ast.DoWhileStatement:
 			n.Body = positioned(n.Do, n.Body)
+		case *ast.UnaryExpression:
+			if n.Operator == token.DELETE {
+				deleted = n.Operand
+			}
+		case *ast.OptionalChain:
+			if node != deleted {
+				splitChain(n)
+			}
 		case *ast.ForOfStatement:
 			l.lowerForUsing(n)
 		case *ast.YieldExpression:

@@ -28,6 +28,10 @@ func numberLiteral(at file.Idx, value int) *ast.NumberLiteral {
 	return &ast.NumberLiteral{Idx: at, Value: int64(value)}
 }
 
+func undefined(at file.Idx) ast.Expression {
+	return &ast.UnaryExpression{Operator: token.VOID, Idx: at, Operand: numberLiteral(at, 0)}
+}
+
 func member(object ast.Expression, name string) *ast.DotExpression {
 	return &ast.DotExpression{Left: object, Identifier: *identifier(object.Idx0(), name)}
 }

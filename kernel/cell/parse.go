@@ -32,10 +32,50 @@ func parse(text string, typeScript bool) (*tree, *flaw) {
 		return t, nil
 	}
 	t, asStatements := parseStatements(text, typeScript)
+	for _, start := range lastBraces(text, t, asStatements) {
+		if joined := parseEndingInObject(text, start, typeScript); joined != nil {
+			return joined, nil
+		}
+	}
 	if asStatements != nil && asObject != nil {
 		return nil, furthest(asStatements, asObject)
 	}
 	return t, asStatements
+}
+
+// lastBraces returns where an object might begin that ends the cell, given how it read as statements.
+func lastBraces(text string, t *tree, f *flaw) (starts []int) {
+	if f == nil {
+		if i := lastEffective(t.body); i > 0 {
+			if last, ok := t.body[i].(*ast.BlockStatement); ok {
+				return []int{offsetOf(last.LeftBrace)}
+			}
+		}
+		return nil
+	}
+	const attempts = 3 // each parses the cell again
+	for end := min(f.offset, len(text)); len(starts) < attempts && f.message != tooDeep; {
+		if end = strings.LastIndexByte(text[:max(end, 0)], '{'); end <= 0 {
+			break
+		}
+		if before := strings.TrimRight(text[:end], " \t"); strings.HasSuffix(before, ";") || strings.HasSuffix(before, "\n") {
+			starts = append(starts, end)
+		}
+	}
+	return starts
+}
+
+// parseEndingInObject reads text as statements up to start and an object from there, or returns nil.
+func parseEndingInObject(text string, start int, typeScript bool) *tree {
+	object, _ := parseObjectLiteral(strings.Repeat(" ", start)+text[start:], typeScript)
+	if object == nil || len(object.using) > 0 {
+		return nil
+	}
+	t, _ := parseStatements(text[:start], typeScript)
+	if t != nil {
+		t.body = append(t.body, object.body...)
+	}
+	return t
 }
 
 // furthest picks the flaw of the reading that got further, which is the one that the author meant.
@@ -70,7 +110,7 @@ func parseObjectLiteral(text string, typeScript bool) (*tree, *flaw) {
 	if regexp.MustCompile(`^\{\s*(if|while|for|switch|with)\s*\(`).MatchString(text[start:]) {
 		return nil, nil // though it would also pass for an object with a method
 	}
-	expression := strings.TrimRight(text, "; \t\n")
+	expression := regexp.MustCompile(`;([;\s]|//[^}\n]*)*$`).ReplaceAllString(text, "")
 	t, f := parseStatements("("+expression+"\n)", typeScript)
 	if f != nil {
 		if f.offset -= len("("); f.offset > len(expression) {

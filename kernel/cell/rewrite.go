@@ -99,7 +99,7 @@ func (r *rewriter) declare(statement ast.Statement) []ast.Statement {
 				if _, simple := binding.Target.(*ast.Identifier); kind == Const || !simple {
 					r.fail(binding.Target, "Missing initializer in "+string(kind)+" declaration")
 				}
-				value = &ast.UnaryExpression{Operator: token.VOID, Idx: s.Idx, Operand: numberLiteral(s.Idx, 0)}
+				value = undefined(s.Idx)
 			}
 			assignments = append(assignments, do(r.initialize(binding.Target, value, kind)))
 		}

@@ -211,6 +211,7 @@ func (s *Scope) defineRuntime() error {
 	}
 	object := value.ToObject(s.vm)
 	s.set(object, "import", s.importModule)
+	s.set(object, "bind", s.bindMethod)
 	s.set(object, "delegating", s.delegating)
 	s.set(object, "meta", func(call sobek.FunctionCall) sobek.Value { return s.host.Meta(call.Argument(0).String()) })
 	for _, name := range []string{"asyncGenerator", "resources"} {
