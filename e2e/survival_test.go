@@ -228,3 +228,16 @@ func TestLargeBindingsAreRestored(t *testing.T) {
 	testbin.Kill(t, u.Status().WorkerPid)
 	u.Want(`[rows.length, rows[19999].text, text.length, changed]`, `[20000,"é19999",3000000,1]`)
 }
+
+func TestChangesToBuiltinsAreReportedLost(t *testing.T) {
+	t.Parallel()
+	u := testbin.NewUser(t)
+	u.Eval(`const kept = new RangeError('x'); void [URL, Buffer, Intl, process, require('fs'), [1].toSorted(), (1).toLocaleString()]
+		Array.prototype.sum = () => 0; Math.tau = 6.28; console.log = () => {}; void (Date.now = () => 1)`)
+	waitForCheckpoint(t, u)
+	notice := u.Fails(1, "-e", "process.exit()") + u.Fails(1, "-e", "throw kept")
+	testbin.Contains(t, notice, "lost: Array.prototype.sum (", "lost: Math.tau (", "lost: console.log (", "lost: Date.now (", "RangeError: x\n    at cell1:1:")
+	if n := strings.Count(notice, "a change to a built-in"); n != 4 {
+		t.Errorf("%d changes are reported, of 4:\n%s", n, notice)
+	}
+}

@@ -11,7 +11,6 @@ import (
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
-	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/kernel/worker/loop"
 	"github.com/tabrepl/tabrepl/kernel/worker/wire"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -154,7 +153,7 @@ func (w *worker) encoder() wire.Encoder {
 // site returns the innermost place in the user's code among frames.
 func (w *worker) site(frames []sobek.StackFrame) protocol.Site {
 	for i := range frames {
-		if frame := &frames[i]; inspect.IsUserFrame(frame) {
+		if frame := &frames[i]; engine.IsUserFrame(frame) {
 			position := frame.Position()
 			number, ok := w.files[position.Filename]
 			if !ok {

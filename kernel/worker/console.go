@@ -102,7 +102,7 @@ func (c *console) table(call sobek.FunctionCall) {
 }
 
 func (c *console) trace(call sobek.FunctionCall) {
-	c.line(protocol.EventStderr, c.heading("Trace", call.Arguments)+"\n"+inspect.Stack(c.realm.CaptureCallStack(0, nil)))
+	c.line(protocol.EventStderr, c.heading("Trace", call.Arguments)+"\n"+engine.Stack(c.realm.CaptureCallStack(0, nil)))
 }
 
 func (c *console) assert(call sobek.FunctionCall) {

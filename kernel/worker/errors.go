@@ -2,7 +2,6 @@ package worker
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func (w *worker) newError(failure *protocol.Error, frames []sobek.StackFrame) *s
 	}
 	if failure.Stack != "" {
 		// It happened elsewhere, such as in the page, and was then thrown here.
-		stack := nameOf(failure) + ": " + failure.Message + "\n" + failure.Stack + "\n" + inspect.Stack(frames)
+		stack := nameOf(failure) + ": " + failure.Message + "\n" + failure.Stack + "\n" + engine.Stack(frames)
 		engine.Define(made, "stack", w.realm.ToValue(stack))
 	}
 	return made
@@ -59,13 +58,13 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 		if sobek.IsString(thrown) {
 			text = clip(thrown.String(), maxMessage)
 		}
-		return &protocol.Error{Name: "Uncaught", Message: text, Stack: inspect.Stack(frames)}
+		return &protocol.Error{Name: "Uncaught", Message: text, Stack: engine.Stack(frames)}
 	}
 	failure := &protocol.Error{
 		Message: clip(engine.LookupText(o, "message"), maxMessage),
 		Code:    protocol.Code(engine.LookupText(o, "code")),
 		Hint:    engine.LookupText(o, "hint"),
-		Stack:   cmp.Or(inspect.ErrorStack(o), inspect.Stack(frames)),
+		Stack:   cmp.Or(inspect.ErrorStack(o), engine.Stack(frames)),
 		Details: w.details(o),
 	}
 	if name := inspect.ErrorName(o); name != "Error" {
@@ -73,9 +72,6 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	}
 	if dispatched := engine.Lookup(o, "dispatched"); dispatched != nil {
 		failure.Dispatched = dispatched.ToBoolean()
-	}
-	if strings.HasPrefix(failure.Message, "Cannot read property '") && strings.HasSuffix(failure.Message, "' of undefined") {
-		failure.Message += " or null" // the engine says undefined for both
 	}
 	if failure.Hint = cmp.Or(w.habitHint(o, failure), failure.Hint); failure.Hint == "" {
 		failure.Hint = w.spellingHint(failure)
@@ -155,6 +151,15 @@ func (w *worker) details(o *sobek.Object) []byte {
 	return append(object, '}')
 }
 
+// missingMethod returns b from the engine's "a.b is not a function", or "".
+func missingMethod(failure *protocol.Error) string {
+	callee, ok := strings.CutSuffix(failure.Message, " is not a function")
+	if dot := strings.LastIndexByte(callee, '.'); ok && dot >= 0 && failure.Name == "TypeError" {
+		return callee[dot+1:]
+	}
+	return ""
+}
+
 // spellingHint suggests the name that was meant, when the engine did not find one.
 func (w *worker) spellingHint(failure *protocol.Error) string {
 	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
@@ -166,8 +171,8 @@ func (w *worker) spellingHint(failure *protocol.Error) string {
 			return "did you mean " + nearest + "?"
 		}
 	}
-	match := regexp.MustCompile(`^Object has no member '(\w+)'$`).FindStringSubmatch(failure.Message)
-	if match == nil || failure.Name != "TypeError" {
+	member := missingMethod(failure)
+	if member == "" {
 		return ""
 	}
 	var words, methods []string
@@ -176,10 +181,10 @@ func (w *worker) spellingHint(failure *protocol.Error) string {
 			words, methods = append(words, m.Name[strings.LastIndexByte(m.Name, '.')+1:]), append(methods, m.Name)
 		}
 	}
-	switch i := slices.Index(words, protocol.Nearest(match[1], words)); {
+	switch i := slices.Index(words, protocol.Nearest(member, words)); {
 	case i < 0:
 		return ""
-	case words[i] == match[1]:
+	case words[i] == member:
 		return "there is " + methods[i] + ": is an await missing?"
 	default:
 		return "did you mean " + methods[i] + "?"

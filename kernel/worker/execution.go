@@ -75,7 +75,7 @@ func (w *worker) start(x *execution) {
 	compiled, err := cell.Compile(x.name(), x.Code)
 	if syntax, ok := errors.AsType[*cell.SyntaxError](err); ok {
 		stack := fmt.Sprintf("    at %s:%d:%d\n%s", syntax.Name, syntax.Line, syntax.Column, syntax.Excerpt)
-		w.finish(x, &protocol.Error{Name: "SyntaxError", Message: syntax.Message, Stack: stack})
+		w.finish(x, &protocol.Error{Name: "SyntaxError", Message: engine.RewordSyntaxError(syntax.Message), Stack: stack})
 		return
 	}
 	w.loop.Turn(&x.Owner, func() {

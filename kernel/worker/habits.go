@@ -8,7 +8,6 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/habits"
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
-	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
@@ -55,7 +54,7 @@ func (w *worker) catchHabits(holder string, o *sobek.Object) {
 // habitSite is where frames lie in the running cell. Earlier cells' source is not kept.
 func (w *worker) habitSite(frames []sobek.StackFrame) habits.Site {
 	for i := range frames {
-		if x := w.running; x != nil && inspect.IsUserFrame(&frames[i]) {
+		if x := w.running; x != nil && engine.IsUserFrame(&frames[i]) {
 			if position := frames[i].Position(); position.Filename == x.name() {
 				return habits.Site{Source: x.Code, Line: position.Line}
 			}
@@ -80,8 +79,8 @@ func (w *worker) habitHint(thrown *sobek.Object, failure *protocol.Error) string
 	if name, ok := strings.CutSuffix(failure.Message, " is not defined"); ok && failure.Name == "ReferenceError" {
 		return habits.Global(name, site, w.tabVariable())
 	}
-	if name, ok := strings.CutPrefix(failure.Message, "Object has no member "); ok && strings.Contains(site.Source, "find(") {
-		return habits.OnFound(strings.Trim(name, "'"), site, w.tabVariable())
+	if name := missingMethod(failure); name != "" && strings.Contains(site.Source, "find(") {
+		return habits.OnFound(name, site, w.tabVariable())
 	}
 	return ""
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/grafana/sobek"
 
-	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
+	"github.com/tabrepl/tabrepl/kernel/worker/engine"
 	"github.com/tabrepl/tabrepl/kernel/worker/loop"
 	"github.com/tabrepl/tabrepl/protocol"
 )
@@ -42,11 +42,11 @@ func (w *worker) interrupt(request *protocol.Interrupt) {
 func (w *worker) stop(x *execution, cause protocol.Error) {
 	switch halted := w.halted; {
 	case halted != nil && len(halted.frames) > 0:
-		cause.Stack = inspect.Stack(halted.frames)
+		cause.Stack = engine.Stack(halted.frames)
 	case w.calls.oldest(x) != nil:
-		cause.Stack = inspect.Stack(w.calls.oldest(x).frames)
+		cause.Stack = engine.Stack(w.calls.oldest(x).frames)
 	default:
-		cause.Stack = inspect.Stack(w.loop.Sleeping(&x.Owner))
+		cause.Stack = engine.Stack(w.loop.Sleeping(&x.Owner))
 	}
 	w.loop.Handle(x.promise)
 	if unhandled := w.loop.TakeRejections(x.owns); len(unhandled) > 0 {

@@ -23,8 +23,9 @@ const (
 
 // saver keeps the supervisor's checkpoint fresh.
 type saver struct {
-	codec *checkpoint.Codec
-	ours  map[string]bool // the names of the globals that the VM started with
+	codec   *checkpoint.Codec
+	changes func() []string // to built-ins
+	ours    map[string]bool // the names of the globals that the VM started with
 
 	lost []protocol.Loss // by the restore that this worker began with
 
@@ -60,7 +61,16 @@ func (w *worker) prepareSaving() {
 	for p := range engine.Assigned(w.realm.GlobalObject()) {
 		add(p.Name, p.Value)
 	}
+	s.changes = w.realm.WatchBuiltins(named)
 	s.codec = checkpoint.New(w.realm, named, externals{w})
+}
+
+// changedBuiltins are only reported: a replacement restored without the original that it calls would break the built-in.
+func (s *saver) changedBuiltins() (changed []checkpoint.Binding) {
+	for _, name := range s.changes() {
+		changed = append(changed, checkpoint.Binding{Name: name, Lost: "it is a change to a built-in"})
+	}
+	return changed
 }
 
 // scheduleSave is called after each task.
@@ -120,7 +130,7 @@ func (w *worker) save(giveWay func() bool) (saved bool) {
 	}
 	var snapshot *checkpoint.Snapshot
 	started := time.Now()
-	completed := w.aside(func() { snapshot = s.codec.Save(w.bindings(), spareMemory(), giveWay) })
+	completed := w.aside(func() { snapshot = s.codec.Save(append(w.bindings(), s.changedBuiltins()...), spareMemory(), giveWay) })
 	w.loop.RanSince()
 	if cost := time.Since(started); snapshot != nil || cost > s.cost {
 		s.cost = cost

@@ -80,7 +80,7 @@ func newWorker(conn *protocol.Conn, table []protocol.Method) (*worker, error) {
 	w.loop = loop.New(w.realm, loop.Hooks{Threw: w.threw, Halted: w.noteHalt, Faulted: w.faulted, AfterTask: w.afterTask})
 	w.marks = newMarks(w.realm)
 	w.inspector = inspect.New(w.realm, w.loop.Poll, w.marks.text)
-	engine.MendRegExps(w.realm.Runtime)
+	w.realm.Mend()
 	wire.MendJSONParse(w.realm, w.loop.Poll)
 	var err error
 	if w.scope, err = cell.NewScope(w.realm.Runtime, cell.Host{Import: w.importModule, Meta: w.importMeta, HandOver: w.loop.HandOver}); err != nil {

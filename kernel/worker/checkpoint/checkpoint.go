@@ -34,6 +34,8 @@ type Binding struct {
 	Name  string
 	Kind  cell.Kind
 	Value sobek.Value
+	// Lost, if set, says why it is only to be reported.
+	Lost string
 }
 
 // Externals are the objects that neither the engine nor the user made, such as a tab or a URL.

@@ -71,6 +71,9 @@ func (c *Codec) Save(bindings []Binding, room int, giveWay func() bool) (snapsho
 }
 
 func (e *encoder) binding(binding Binding) {
+	if binding.Lost != "" {
+		lose("%s", binding.Lost)
+	}
 	if binding.Value == nil {
 		lose("it is a getter")
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
-	"github.com/tabrepl/tabrepl/kernel/worker/inspect"
 )
 
 // shell writes what it takes to make an empty object of o's kind.
@@ -170,7 +169,7 @@ func (e *encoder) function(o *sobek.Object, kind engine.Kind) {
 
 func closure(d engine.Definition) string {
 	if strings.ContainsAny(d.Position.Filename, `/\`) {
-		return "a function that closes over variables in " + d.Position.Filename
+		return "a function of " + d.Position.Filename + ", which has to be loaded again"
 	}
 	return "a function that closes over local variables"
 }
@@ -243,8 +242,7 @@ func (e *encoder) body(b body) {
 		}
 	case engine.Error:
 		if _, touched := engine.Own(o, "stack"); !touched {
-			stack := inspect.ErrorName(o) + ": " + engine.LookupText(o, "message") + "\n" + inspect.ErrorStack(o)
-			e.property(engine.Property{Name: "stack", Value: e.realm.ToValue(stack), Writable: true, Configurable: true})
+			e.property(engine.Property{Name: "stack", Value: e.realm.ToValue(engine.StackText(o)), Writable: true, Configurable: true})
 		}
 	}
 	for p := range engine.Properties(o) {

@@ -143,11 +143,7 @@ func Bytes(o *sobek.Object) []byte {
 }
 
 // Frames returns the stack that an Error was made on.
-func Frames(o *sobek.Object) []sobek.StackFrame {
-	return *fieldAt[[]sobek.StackFrame](implementation(o), "stack")
-}
+func Frames(o *sobek.Object) []sobek.StackFrame { return as[errorObject](o).stack }
 
 // SetFrames replaces the stack of a new Error.
-func SetFrames(o *sobek.Object, frames []sobek.StackFrame) {
-	field(implementation(o), "stack").Set(reflect.ValueOf(frames))
-}
+func SetFrames(o *sobek.Object, frames []sobek.StackFrame) { as[errorObject](o).stack = frames }

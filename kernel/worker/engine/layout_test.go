@@ -49,6 +49,7 @@ func TestMirrorsMatchTheEngine(t *testing.T) {
 	for source, mirror := range map[string]reflect.Type{
 		"({})": reflect.TypeFor[baseObject](), "[]": reflect.TypeFor[arrayObject](), "a = []; a[1e9] = 1; a": reflect.TypeFor[sparseArrayObject](),
 		"new Map": reflect.TypeFor[collection](), "new Set": reflect.TypeFor[collection](), "/a/": reflect.TypeFor[regexpObject](),
+		"new Error": reflect.TypeFor[errorObject](),
 	} {
 		compare(source, mirror, sample(source).Type())
 	}

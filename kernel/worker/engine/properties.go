@@ -113,7 +113,7 @@ func own(o *sobek.Object, kind Kind, key unistring.String) (Property, bool) {
 	if p.Name = name; kind == Arguments && p.Value != nil {
 		p.Value = o.Get(name)
 	}
-	return p, true
+	return p, kind != Error || !isUnusedStack(p)
 }
 
 // OwnSymbol returns the own property of o with this key.

@@ -3,8 +3,10 @@ package engine
 import (
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/grafana/sobek"
+	"github.com/grafana/sobek/unistring"
 )
 
 // A Realm is a VM with its built-ins as they were before any cell could replace them.
@@ -54,4 +56,49 @@ func (r *Realm) NewError(class, message string) *sobek.Object {
 // IsPlainObject reports whether o is what an object literal makes, or one with no prototype.
 func (r *Realm) IsPlainObject(o *sobek.Object) bool {
 	return objectKind(o) == Plain && (base(o).prototype == r.ObjectPrototype || base(o).prototype == nil)
+}
+
+// WatchBuiltins returns a function that names what has since been added to the engine's built-ins, their
+// prototypes and the objects in others, or replaced there by a function of the user's.
+func (r *Realm) WatchBuiltins(others map[string]*sobek.Object) (changes func() []string) {
+	holders := maps.Clone(others)
+	for name, o := range r.builtins {
+		holders[name] = o
+		if prototype, ok := o.Get("prototype").(*sobek.Object); ok {
+			holders[name+".prototype"] = prototype
+		}
+	}
+	maps.DeleteFunc(holders, func(_ string, o *sobek.Object) bool { return o == r.GlobalObject() || objectKind(o) == Foreign })
+	type place struct {
+		holder *sobek.Object
+		key    unistring.String
+	}
+	// The engine makes its own members on demand, and they are neither enumerable nor written in JavaScript.
+	scan := func(visit func(name string, at place, value sobek.Value)) {
+		for name, holder := range holders {
+			for key, slot := range base(holder).values {
+				if slot == nil {
+					continue
+				}
+				p := describe(slot)
+				if p.Getter != nil {
+					p.Value = p.Getter
+				}
+				if kind := KindOf(p.Value); p.Enumerable || kind == Function || kind == Class {
+					visit(name, place{holder, key}, p.Value)
+				}
+			}
+		}
+	}
+	ours := map[place]sobek.Value{}
+	scan(func(_ string, at place, value sobek.Value) { ours[at] = value })
+	return func() (names []string) {
+		scan(func(name string, at place, value sobek.Value) {
+			if was := ours[at]; was == nil || value == nil || !was.SameAs(value) {
+				names = append(names, name+"."+nameOf(at.key))
+			}
+		})
+		slices.Sort(names)
+		return names
+	}
 }

@@ -36,8 +36,8 @@ var stopMatchClock = sync.OnceFunc(func() {
 // AbortMatches makes each regular expression that is matching now throw. Any goroutine may call it.
 func AbortMatches() { matchClock.current.Add(matchTimeoutTicks) }
 
-// MendRegExps makes the VM's regular expressions abortable, and loops over exec, test and matchAll linear.
-func MendRegExps(vm *sobek.Runtime) {
+// mendRegExps makes the VM's regular expressions abortable, and loops over exec, test and matchAll linear.
+func mendRegExps(vm *sobek.Runtime) {
 	stopMatchClock()
 	prototype := vm.Get("RegExp").ToObject(vm).Get("prototype").ToObject(vm)
 	for _, name := range []string{"exec", "test"} {

@@ -8,7 +8,7 @@ import (
 
 func TestMatchesCanBeAborted(t *testing.T) {
 	realm := NewRealm()
-	MendRegExps(realm.Runtime)
+	mendRegExps(realm.Runtime)
 	result := make(chan error)
 	go func() {
 		_, err := realm.RunString(`/(a+)+$/.test('a'.repeat(80) + '!')`)
@@ -29,7 +29,7 @@ func TestMatchesCanBeAborted(t *testing.T) {
 
 func TestCachedSubjectIsNeverMistaken(t *testing.T) {
 	realm := NewRealm()
-	MendRegExps(realm.Runtime)
+	mendRegExps(realm.Runtime)
 	got, err := realm.RunString(`
 		const found = [], subjects = ['é1 é2', 'é3 é4', 'é1 ' + 'é2', 'a5 a6']
 		for (const pattern of [/\d/g, /\d/gu]) {

@@ -84,6 +84,8 @@ func (h *Host) installMethods() {
 		{"TypedArray.prototype", "toLocaleString", "intl/methods.js", "arrayToLocaleString"},
 		{"BigInt.prototype", "toLocaleString", "intl/methods.js", "numberToLocaleString"},
 		{"Number.prototype", "toLocaleString", "intl/methods.js", "numberToLocaleString"},
+		{"Date.prototype", "toString", "intl/zone.js", "dateToString"},
+		{"Date.prototype", "toTimeString", "intl/zone.js", "toTimeString"},
 		{"Date.prototype", "toLocaleString", "intl/methods.js", "dateToLocaleString"},
 		{"Date.prototype", "toLocaleDateString", "intl/methods.js", "toLocaleDateString"},
 		{"Date.prototype", "toLocaleTimeString", "intl/methods.js", "toLocaleTimeString"},

@@ -19,7 +19,7 @@ async function fromAsync(items, map, self) {
 
 /** @param {object} target @param {Function} [above] frames from this function's inwards are left out */
 function captureStackTrace(target, above) {
-  const frames = String(new Error().stack).split('\n').slice(3)
+  const frames = String(new Error().stack).split('\n').slice(1)
   const last = above?.name ? frames.findIndex((frame) => frame.includes(`at ${above.name} (`)) : -1
   defineHidden(target, 'stack', [Error.prototype.toString.call(target), ...frames.slice(last + 1)].join('\n'))
 }
