@@ -1,7 +1,6 @@
 package tabs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -126,6 +125,9 @@ func (d *Document) captureOwn(ctx context.Context, request captureRequest, first
 	if request.markup {
 		function = "captureMarkup"
 	}
+	if err := d.tab.Ready(ctx); err != nil {
+		return nil, err
+	}
 	steady := d.survey.steady.Load()
 	if !steady {
 		huge, err := d.isHuge(ctx)
@@ -136,29 +138,33 @@ func (d *Document) captureOwn(ctx context.Context, request captureRequest, first
 			return c, d.Call(ctx, function, c, request)
 		}
 	}
-	var early observe.Capture
-	var failures [3]error
 	found := d.survey.finds.Load()
-	patient, cancel := context.WithCancelCause(WithPatience(ctx, ownWorkPatience))
-	defer cancel(nil)
 	idle := ping(d.session)
-	var group sync.WaitGroup
+	// The capture goes last. It forces a layout, and whatever waits behind it also waits for the paint.
+	var steps []secondHalf
 	if first {
-		group.Go(func() { failures[0] = d.adoptRootsOfSession(patient) })
+		steps = append(steps, d.searchForRoots())
 	}
 	if !request.markup {
-		group.Go(func() { failures[1] = d.findListeners(patient) })
+		steps = append(steps, d.searchForListeners(ctx))
 	}
+	var early observe.Capture
 	if steady {
-		group.Go(func() { failures[2] = d.callBrief(patient, function, &early, request) })
+		sent, err := d.send(function, true, []any{request})
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, func(ctx context.Context) error { return d.receive(ctx, function, sent, &early) })
 	}
 	// Our own work may keep the page busy for long: only a page that was busy before it is unresponsive.
 	if err := d.tab.await(ctx, idle, nil); err != nil {
-		cancel(err)
-	}
-	group.Wait()
-	if err := cmp.Or(context.Cause(patient), cmp.Or(failures[:]...)); err != nil {
 		return nil, err
+	}
+	patient := WithPatience(ctx, ownWorkPatience)
+	for _, finish := range steps {
+		if err := finish(patient); err != nil {
+			return nil, err
+		}
 	}
 	quiet := d.survey.finds.Load() == found
 	d.survey.steady.Store(quiet && !early.Huge)

@@ -74,22 +74,32 @@ func (d *Document) isHuge(ctx context.Context) (huge bool, err error) {
 	return huge, err
 }
 
-// findListeners tells the page which elements listen for clicks or drags.
-func (d *Document) findListeners(ctx context.Context) error {
+// secondHalf takes the answers to commands that have been sent, so that several searches share a round trip.
+type secondHalf func(context.Context) error
+
+// searchForListeners tells the page which elements listen for clicks or drags.
+func (d *Document) searchForListeners(ctx context.Context) secondHalf {
+	d.survey.Lock()
+	document, err := d.handle(ctx)
+	d.survey.Unlock()
+	if err != nil {
+		return func(context.Context) error { return err }
+	}
+	sent := cdp.Send(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	return func(ctx context.Context) error {
+		var reply struct {
+			Listeners []listener `json:"listeners"`
+		}
+		if err := d.tab.await(ctx, sent, &reply); err != nil {
+			return d.goneOr(err)
+		}
+		return d.markListeners(ctx, affordances(reply.Listeners))
+	}
+}
+
+func (d *Document) markListeners(ctx context.Context, now map[proto.BackendNodeID]string) error {
 	d.survey.Lock()
 	defer d.survey.Unlock()
-	document, err := d.handle(ctx)
-	if err != nil {
-		return err
-	}
-	var reply struct {
-		Listeners []listener `json:"listeners"`
-	}
-	params := domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)}
-	if err := d.tab.Call(ctx, d.session, domdebugger.CommandGetEventListeners, params, &reply); err != nil {
-		return d.goneOr(err)
-	}
-	now := affordances(reply.Listeners)
 	if d.survey.listeners == nil {
 		d.survey.listeners = map[proto.BackendNodeID]string{}
 	}
@@ -180,11 +190,22 @@ func (d *Document) adoptClosedRoots(ctx context.Context) error {
 	if huge, err := d.isHuge(ctx); huge || err != nil {
 		return err
 	}
-	return d.adoptRootsOfSession(ctx)
+	return d.searchForRoots()(ctx)
 }
 
-func (d *Document) adoptRootsOfSession(ctx context.Context) error {
+func (d *Document) searchForRoots() secondHalf {
 	documents := d.tab.documentsIn(d.session)
+	countUnseen := d.startCount(documents)
+	return func(ctx context.Context) error {
+		unseen, err := countUnseen(ctx)
+		if err != nil {
+			return err
+		}
+		return d.adoptRootsOf(ctx, documents, unseen)
+	}
+}
+
+func (d *Document) adoptRootsOf(ctx context.Context, documents []*Document, unseen int) error {
 	if len(documents) == 0 {
 		return ErrDocumentGone
 	}
@@ -192,16 +213,15 @@ func (d *Document) adoptRootsOfSession(ctx context.Context) error {
 	top.Lock()
 	known := top.unseen
 	top.Unlock()
-	unseen, err := d.countUnseen(ctx, documents)
-	if err != nil || unseen == known {
-		return err
+	if unseen == known {
+		return nil
 	}
 	for _, document := range documents {
 		if err := document.adoptOwnRoots(ctx); err != nil && !errors.Is(err, ErrDocumentGone) {
 			return err
 		}
 	}
-	unseen, err = d.countUnseen(ctx, documents)
+	unseen, err := d.startCount(documents)(ctx)
 	top.Lock()
 	defer top.Unlock()
 	top.unseen = unseen
@@ -220,8 +240,9 @@ func (t *Tab) documentsIn(s *cdp.Session) (documents []*Document) {
 	return documents
 }
 
-// countUnseen takes both counts in one burst, which leaves the page little chance to change between them.
-func (d *Document) countUnseen(ctx context.Context, documents []*Document) (int, error) {
+// startCount takes both counts in one burst, which leaves the page little chance to change between them.
+// The function that it returns gives their difference.
+func (d *Document) startCount(documents []*Document) func(context.Context) (int, error) {
 	d.session.Send(dom.CommandEnable, nil)
 	searched := d.session.Send(dom.CommandPerformSearch, map[string]string{"query": ""})
 	counts := map[*Document]*cdp.Pending{}
@@ -230,20 +251,22 @@ func (d *Document) countUnseen(ctx context.Context, documents []*Document) (int,
 			counts[document] = sent
 		}
 	}
-	var search dom.PerformSearchResult
-	if err := d.tab.await(ctx, searched, &search); err != nil {
-		return 0, d.goneOr(err)
-	}
-	cdp.Send(d.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: search.SearchID})
-	unseen := int(search.ResultCount)
-	for document, sent := range counts {
-		var count int
-		if err := document.receive(ctx, "countNodes", sent, &count); err != nil && !errors.Is(err, ErrDocumentGone) {
-			return 0, err
+	return func(ctx context.Context) (int, error) {
+		var search dom.PerformSearchResult
+		if err := d.tab.await(ctx, searched, &search); err != nil {
+			return 0, d.goneOr(err)
 		}
-		unseen -= count
+		cdp.Send(d.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: search.SearchID})
+		unseen := int(search.ResultCount)
+		for document, sent := range counts {
+			var count int
+			if err := document.receive(ctx, "countNodes", sent, &count); err != nil && !errors.Is(err, ErrDocumentGone) {
+				return 0, err
+			}
+			unseen -= count
+		}
+		return unseen, nil
 	}
-	return unseen, nil
 }
 
 type describedNode struct {
