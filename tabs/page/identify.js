@@ -4,6 +4,7 @@ import { isDeclaredItem } from '../../observe/page/items.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { around, besides, isCalledCard, isHeading } from './context.js'
+import { tellingHeaders } from './headers.js'
 import { maxLines, verbs } from './lines.js'
 
 /** @typedef {import('./context.js').Context} Context */
@@ -61,7 +62,11 @@ export function placeOf(context, element, name) {
   )
     key = []
   const wantsTitle = !isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element))
-  return { scope, key, sections: sectionsOf(context, element, scope, key, wantsTitle), isGuess: !isSure }
+  const sections = new Set([
+    ...sectionsOf(context, element, scope, key, wantsTitle),
+    ...tellingHeaders(context, element),
+  ])
+  return { scope, key, sections: [...sections], isGuess: !isSure }
 }
 
 /**

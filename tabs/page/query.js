@@ -9,6 +9,7 @@ import { isVisible } from '../../observe/page/visible.js'
 import { byText, ownText } from './bytext.js'
 import { Context } from './context.js'
 import { elementAt } from './geometry.js'
+import { headersOver } from './headers.js'
 import { exactMatcher, nameMatcher, partMatcher } from './match.js'
 import { nameSieve, textSieve, withAncestors } from './sieve.js'
 
@@ -161,7 +162,13 @@ export class Query {
       yield (element) => matches(spec.role ? reportedName(element, spec.role) : nameOf(element))
     }
     if (item) yield (element) => this.#context.isInItem(element, item)
-    if (section) yield (element) => this.#context.isInSections(element, section)
+    if (section) {
+      yield (element) => {
+        const headers = headersOver(this.#context, element)
+        const rest = section.filter((text) => !headers.includes(text))
+        return !rest.length || this.#context.isInSections(element, rest)
+      }
+    }
     for (const state of states) {
       const wanted = /** @type {Record<string, unknown>} */ (spec)[state]
       if (wanted !== undefined) yield (element) => (statesOf(element, roleOf(element))[state] ?? false) === wanted
