@@ -102,8 +102,9 @@ export function isInline(display) {
  * The rendered text of an element on one line, through slots and shadow roots. Field values are not part of it.
  * @param {Element} root
  * @param {number} [limit] stop once about this many characters are gathered
+ * @param {(element: Element, style: CSSStyleDeclaration) => boolean} [isLeftOut]
  */
-export function textOf(root, limit = Number.POSITIVE_INFINITY) {
+export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undefined) {
   let text = ''
   /** @type {(Element | string)[]} */
   const pending = [root]
@@ -115,7 +116,7 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY) {
     }
     const style = getComputedStyle(next)
     const display = style.display
-    if (display === 'none') continue
+    if (display === 'none' || isLeftOut?.(next, style)) continue
     if (!isInline(display) || next.localName === 'br') {
       if (!text.endsWith(' ')) text += ' '
       pending.push(' ')

@@ -3,7 +3,7 @@
 import { elementOf } from '../../observe/page/identity.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
-import { textOf, tidy } from '../../observe/page/visible.js'
+import { isInline, textOf, tidy } from '../../observe/page/visible.js'
 import { isChooser } from './choices.js'
 import { controlFor, fieldKind, valueIn } from './fields.js'
 import { exactMatcher, partMatcher } from './match.js'
@@ -31,6 +31,23 @@ function excerpt(text, pattern) {
 }
 
 /**
+ * A message that waits in the page, transparent or folded shut, has not been shown. What is transparent below the fold
+ * is taken to fade in as it is scrolled to.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isPutAway(element, style) {
+  if (style.opacity === '0') return style.position === 'fixed' || element.getBoundingClientRect().top <= innerHeight
+  if (style.overflowY === 'visible' || isInline(style.display) || element.matches('html,body')) return false
+  if (element.getBoundingClientRect().height > 0) return false
+  // A positioned descendant can escape the fold.
+  return ![...element.querySelectorAll('*')].some((inner) => {
+    const { position } = getComputedStyle(inner)
+    return position === 'fixed' || (position === 'absolute' && style.position === 'static')
+  })
+}
+
+/**
  * @param {number} id 0 for the whole document
  * @param {{text?: Pattern, notText?: Pattern, value?: Pattern}} wanted
  */
@@ -38,7 +55,8 @@ export function inspect(id, wanted) {
   const element = id ? elementOf(id) : document.documentElement
   if (!element) return null
   const isField = element.matches('input,textarea,select')
-  const text = wanted.text || wanted.notText ? tidy((isField && shownValue(element, '')) || textOf(element)) : ''
+  const read = () => (isField && shownValue(element, '')) || textOf(element, Number.POSITIVE_INFINITY, isPutAway)
+  const text = wanted.text || wanted.notText ? tidy(read()) : ''
   const facts = {
     hasText: !!wanted.text && partMatcher(wanted.text)(text),
     hasNotText: !!wanted.notText && partMatcher(wanted.notText)(text),
