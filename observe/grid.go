@@ -1,5 +1,11 @@
 package observe
 
+import (
+	"maps"
+	"slices"
+	"strconv"
+)
+
 // maxSlots bounds what spans can make of a small table.
 const maxSlots = 4_000_000
 
@@ -23,10 +29,13 @@ func isTable(n *Node) bool { return n.Role == "table" || n.Role == "grid" || n.R
 // layOut resolves spans: it returns the cell that covers each slot of each row, or nil where none does.
 func layOut(rows Nodes) []Nodes {
 	grid := make([]Nodes, len(rows))
-	slots := 0
+	slots, stated := 0, statedColumns(rows)
 	for y, row := range rows {
 		x := 0
 		for _, cell := range within(row.Children, kindCell) {
+			if rank, ok := slices.BinarySearch(stated, cell.number("aria-colindex")); ok {
+				x = max(x, rank)
+			}
 			for x < len(grid[y]) && grid[y][x] != nil {
 				x++
 			}
@@ -48,4 +57,25 @@ func layOut(rows Nodes) []Nodes {
 		}
 	}
 	return grid
+}
+
+// statedColumns returns the column numbers in use, in order, if every cell states its own. A row may then leave cells out.
+func statedColumns(rows Nodes) []int {
+	used := map[int]bool{}
+	for _, row := range rows {
+		for _, cell := range within(row.Children, kindCell) {
+			column := cell.number("aria-colindex")
+			if column == 0 {
+				return nil
+			}
+			used[column] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(used))
+}
+
+// number is the value of an attribute, or 0 if that is no number.
+func (n *Node) number(attribute string) int {
+	number, _ := strconv.Atoi(n.Attrs[attribute])
+	return number
 }

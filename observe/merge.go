@@ -51,9 +51,12 @@ func mergeSiblings(old, fresh Nodes, view Band) Nodes {
 			n.Spot.kept = n.Spot.kept || child.Spot != nil && child.Spot.kept
 		}
 	}
-	// What should be in sight and is not has really gone: a "Loading" line, say.
+	// What should be in sight and is not has really gone: a "Loading" line, say. But a list that
+	// does not reckon with its header drops each row early, and leaves a blank above those that remain.
+	first := slices.IndexFunc(fresh, func(n *Node) bool { return n.Spot != nil && !n.Spot.Pinned && !n.isBlank() })
 	kept := slices.DeleteFunc(unmatched, func(n *Node) bool {
-		return !n.Spot.kept && (n.Spot.Pinned || n.Spot.overlap(view) > 2 || strings.TrimSpace(n.spotText()) == "")
+		passed := first >= 0 && n.Tag == fresh[first].Tag && n.Spot.Bottom <= fresh[first].Spot.Top+2
+		return !n.Spot.kept && (n.Spot.Pinned || n.Spot.overlap(view) > 2 && !passed || n.isBlank())
 	})
 	if len(kept) == 0 {
 		return fresh
@@ -63,6 +66,8 @@ func mergeSiblings(old, fresh Nodes, view Band) Nodes {
 	}
 	return inPlaceOrder(append(kept, fresh...))
 }
+
+func (n *Node) isBlank() bool { return strings.TrimSpace(n.spotText()) == "" }
 
 // spotText returns what the node said when it was captured, before anything was merged into it.
 func (n *Node) spotText() string {
@@ -123,6 +128,9 @@ func match(old, fresh Nodes) (matches map[*Node]*Node, unmatched Nodes) {
 // sharePlace is true of a row whose text has loaded, and of a wrapper that has moved along with its rows.
 func sharePlace(was, now *Node) bool {
 	a, b := was.Spot, now.Spot
+	if now.isBlank() && !was.isBlank() && a.Serial != b.Serial { // a spacer, where the row used to be
+		return false
+	}
 	if a.overlap(b.Band) <= 2 || was.Tag != now.Tag || a.Index != b.Index || math.Abs(a.Left-b.Left) > 2 {
 		return false
 	}

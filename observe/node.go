@@ -16,7 +16,7 @@ type Capture struct {
 	URL    string  `json:"url"`
 	Title  string  `json:"title"`
 	Extent *Extent `json:"extent"`
-	// View is the part of the document that is in the viewport, for a reading.
+	// View is the part of the document, or of the scroller around the root, that is in sight, for a reading.
 	View Band `json:"view"`
 	// Huge is set for a document that is too large for the debugger to search.
 	Huge bool `json:"huge"`
@@ -79,6 +79,8 @@ type Node struct {
 	// Padded is an inline box, such as a button, that stands apart from the text around it.
 	Padded bool  `json:"padded"`
 	Spot   *Spot `json:"spot"`
+	// Spacer is a tall, empty row, which keeps room for those that are not rendered.
+	Spacer bool `json:"spacer"`
 
 	refOf     func(id int) string
 	needsItem bool

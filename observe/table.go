@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +15,7 @@ type Table struct {
 	head, body []Nodes
 	width      int
 	joined     bool
+	spaced     bool
 }
 
 // Tables returns the outermost tables of a reading. A table of headers alone is joined to the
@@ -33,6 +33,7 @@ func Tables(c *Capture) (tables []*Table) {
 				visit(n.Children)
 			} else if last := len(tables) - 1; last >= 0 && len(tables[last].body) == 0 && len(t.head) == 0 {
 				tables[last].body, tables[last].width, tables[last].joined = t.body, max(t.width, tables[last].width), true
+				tables[last].spaced = t.spaced
 			} else {
 				tables = append(tables, t)
 			}
@@ -43,7 +44,7 @@ func Tables(c *Capture) (tables []*Table) {
 }
 
 func readTable(n *Node) *Table {
-	t := &Table{Node: n}
+	t := &Table{Node: n, spaced: n.Children.any(func(inner *Node) bool { return inner.Spacer })}
 	for _, row := range layOut(joinParts(rowsOf(n))) {
 		t.width = max(t.width, len(row))
 		if len(t.body) == 0 && isHeader(row) {
@@ -58,15 +59,11 @@ func readTable(n *Node) *Table {
 // joinParts puts a grid's rows in their stated order, and joins those that it draws in several
 // parts, as it does for frozen columns.
 func joinParts(rows Nodes) Nodes {
-	index := func(n *Node, attribute string) int {
-		number, _ := strconv.Atoi(n.Attrs[attribute])
-		return number
-	}
-	if slices.ContainsFunc(rows, func(row *Node) bool { return index(row, "aria-rowindex") == 0 }) {
+	if slices.ContainsFunc(rows, func(row *Node) bool { return row.number("aria-rowindex") == 0 }) {
 		return rows
 	}
 	byIndex := func(attribute string) func(a, b *Node) int {
-		return func(a, b *Node) int { return cmp.Compare(index(a, attribute), index(b, attribute)) }
+		return func(a, b *Node) int { return cmp.Compare(a.number(attribute), b.number(attribute)) }
 	}
 	var joined Nodes
 	for _, row := range slices.SortedStableFunc(slices.Values(rows), byIndex("aria-rowindex")) {
@@ -160,8 +157,15 @@ func (t *Table) String() string {
 
 // Missing returns how many more rows the table says that it has than the page has rendered.
 func (t *Table) Missing() int {
-	stated, _ := strconv.Atoi(t.Node.Attrs["aria-rowcount"])
-	return max(0, stated-len(t.head)-len(t.body))
+	return max(0, t.Node.number("aria-rowcount")-len(t.head)-len(t.body))
+}
+
+// MissingColumns is Missing for columns.
+func (t *Table) MissingColumns() int { return max(0, t.Node.number("aria-colcount")-t.width) }
+
+// IsPartial reports whether the page has rendered only some of the rows, by its own count or by the room kept for others.
+func (t *Table) IsPartial() bool {
+	return t.Missing() > 0 || t.spaced || t.Node.number("aria-rowcount") < 0
 }
 
 // Row is an object whose keys are the headers, in the order of the columns.

@@ -111,3 +111,22 @@ func Printable(text string) string {
 	}
 	return insertBackslashes(text, marks)
 }
+
+// PartDigits keeps a raised or lowered number from running into the number before it: 10^2 is not 102.
+func PartDigits(c *Capture) {
+	const digits = "0123456789"
+	var last byte
+	for n := range c.Nodes.All() {
+		switch {
+		case n.Kind == kindText && n.Text != "":
+			last = n.Text[len(n.Text)-1]
+		case n.Block || n.Padded || n.Tag == "br":
+			last = 0
+		case (n.Tag == "sup" || n.Tag == "sub") && strings.IndexByte(digits, last) >= 0:
+			if strings.IndexAny(plainText(n.Children), digits+"-−") == 0 {
+				mark := map[string]string{"sup": "^", "sub": "_"}[n.Tag]
+				n.Children = append(Nodes{{Kind: kindText, Text: mark}}, n.Children...)
+			}
+		}
+	}
+}

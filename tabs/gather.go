@@ -23,10 +23,15 @@ const (
 
 // Scrolling says whether and how far to scroll for content that is not rendered yet.
 type Scrolling struct {
-	Scroll     bool    `json:"scroll,omitzero" doc:"scroll through lazy and virtualised content, then back"`
+	Scroll     *bool   `json:"scroll,omitzero" doc:"scroll through lazy and virtualised content, then back"`
 	MaxScrolls uint    `json:"maxScrolls,omitzero" doc:"with scroll: stop after this many screens (1000)"`
 	TimeoutMs  *Millis `json:"timeoutMs,omitzero" doc:"with scroll: stop after this long (20 s)"`
 }
+
+func (s Scrolling) isOn() bool { return s.Scroll != nil && *s.Scroll }
+
+// wantsPart reports whether the caller has asked for no more than some of the content.
+func (s Scrolling) wantsPart() bool { return s.MaxScrolls > 0 || s.Scroll != nil && !*s.Scroll }
 
 // gathering is one pass through the scrollers of a document.
 type gathering struct {

@@ -3,6 +3,7 @@ package tabs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tabrepl/tabrepl/observe"
@@ -42,6 +43,9 @@ func (t *Tab) Read(ctx context.Context, options ReadOptions) (Reading, error) {
 	if options.Article {
 		observe.KeepArticle(c)
 	}
+	if options.Format != "html" {
+		observe.PartDigits(c)
+	}
 	text := &pagedText{method: "read", url: c.URL, title: observe.Sanitize(c.Title), omitted: c.Omissions()}
 	switch options.Format {
 	case "text":
@@ -64,7 +68,7 @@ func (t *Tab) Read(ctx context.Context, options ReadOptions) (Reading, error) {
 func (t *Tab) captureMarkup(ctx context.Context, target *Target, request captureRequest, scrolling Scrolling) (c *observe.Capture, err error) {
 	request.markup = true
 	err = t.atRoot(ctx, target, func(root localID) (err error) {
-		if scrolling.Scroll {
+		if scrolling.isOn() {
 			c, err = t.gather(ctx, root, request, scrolling)
 		} else {
 			c, err = t.captureAt(ctx, root, request)
@@ -75,6 +79,7 @@ func (t *Tab) captureMarkup(ctx context.Context, target *Target, request capture
 }
 
 // Table gives the rows of the one table in target, or around it, and says what it had to leave out.
+// A list of rows cannot say that it was cut short, so it is cut short only if the caller asks for a part.
 func (t *Tab) Table(ctx context.Context, target *Target, scrolling Scrolling) (rows []observe.Row, omitted []string, err error) {
 	c, err := t.captureMarkup(ctx, target, captureRequest{Table: true}, Scrolling{})
 	if err != nil {
@@ -84,7 +89,10 @@ func (t *Tab) Table(ctx context.Context, target *Target, scrolling Scrolling) (r
 	if err != nil {
 		return nil, nil, err
 	}
-	if scrolling.Scroll {
+	if scrolling.Scroll == nil && table.IsPartial() {
+		scrolling.Scroll = new(true)
+	}
+	if scrolling.isOn() {
 		if target == nil && table.IsOnePiece() { // so that only its own scroller is moved
 			target = new(ParseTarget(table.Node.Ref()))
 		}
@@ -94,10 +102,28 @@ func (t *Tab) Table(ctx context.Context, target *Target, scrolling Scrolling) (r
 		if table, err = onlyTable(c); err != nil {
 			return nil, nil, err
 		}
-	} else if missing := table.Missing(); missing > 0 {
-		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more rows; {scroll: true} gathers those that scrolling shows", missing))
 	}
+	if cut := slices.IndexFunc(c.Omitted, isCutShort); cut >= 0 && !scrolling.wantsPart() {
+		err := fail(protocol.CodeTooLarge, "raise timeoutMs, or ask for a part: {maxScrolls: 10}, or {scroll: false} for what is rendered now",
+			"the table could not be read to its end: %s", c.Omitted[cut])
+		if scrolling.isOn() {
+			return nil, nil, touched(err)
+		}
+		return nil, nil, err
+	}
+	if missing := table.Missing(); missing > 0 {
+		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more rows, which may be on other pages", missing))
+	}
+	if missing := table.MissingColumns(); missing > 0 {
+		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more columns; a wider viewport (tab.emulate) may render them", missing))
+	}
+	observe.PartDigits(c)
 	return table.Rows(), c.Omissions(), nil
+}
+
+// isCutShort tells a capture that ended early from one that left out something beside the table, such as a frame.
+func isCutShort(omission string) bool {
+	return strings.HasPrefix(omission, "scrolling stopped short") || strings.HasPrefix(omission, "the rest of the page")
 }
 
 func onlyTable(c *observe.Capture) (*observe.Table, error) {

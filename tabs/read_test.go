@@ -107,15 +107,17 @@ func TestReadGathersByScrolling(t *testing.T) {
 			t.Parallel()
 			tab := openHTML(t, fmt.Sprintf(listPage, script))
 			evalJSON(t, tab, "pane.scrollTop = 90")
-			wantText(t, readText(t, tab, ReadOptions{Format: "text", Scrolling: Scrolling{Scroll: true}}), want+"Foot")
+			wantText(t, readText(t, tab, ReadOptions{Format: "text", Scrolling: Scrolling{Scroll: new(true)}}), want+"Foot")
 			wantText(t, evalJSON(t, tab, "pane.scrollTop"), "90")
+			inPane := ReadOptions{Format: "text", Target: new(ParseTarget("#list")), Scrolling: Scrolling{Scroll: new(true)}}
+			wantText(t, "Head\n"+readText(t, tab, inPane)+"\n", want)
 		})
 	}
 }
 
 func TestAnEndlessFeedSaysThatItStoppedShort(t *testing.T) {
 	tab := openHTML(t, `<body><script>let n = 0; (onscroll = () => { while (document.body.offsetHeight < scrollY + 2 * innerHeight) document.body.insertAdjacentHTML('beforeend', '<p>post ' + n++) })()</script>`)
-	reading, err := tab.Read(t.Context(), ReadOptions{Scrolling: Scrolling{Scroll: true, MaxScrolls: 3}})
+	reading, err := tab.Read(t.Context(), ReadOptions{Scrolling: Scrolling{Scroll: new(true), MaxScrolls: 3}})
 	if err != nil || reading.Complete {
 		t.Fatalf("%v, complete is %v", err, reading.Complete)
 	}
@@ -133,6 +135,13 @@ func TestTable(t *testing.T) {
 		{"a title row", `<table><tr><th colspan=2>Sales<tr><th>A<th>B<tr><td>1<td>2</table>`, `[{"A":"1","B":"2"}]`},
 		{"no rows", `<table><tr><th>A<th>B</table>`, `[]`},
 		{"fields and pictures", `<table><tr><th>A<th>B<th>C<tr><td><input value=5><td><img alt=Yes width=9 height=9><td>x<br>y</table>`, `[{"A":"5","B":"Yes","C":"x\ny"}]`},
+		{"gauges and icons", `<table><tr><th>A<th>B<tr><td><progress value=3 max=10></progress><td><svg role=img aria-label=Yes width=9 height=9></svg></table>`, `[{"A":"30%","B":"Yes"}]`},
+		{"a collapsed row", `<table><tr><th>A<th>B<tr style="visibility:collapse"><td>1<td>2<tr><td>3<td>4</table>`, `[{"A":"3","B":"4"}]`},
+		{"raised digits", `<table><tr><th>A<th>B<tr><td>10<sup>2</sup><td>5 m<sup>2</sup></table>`, `[{"A":"10^2","B":"5 m2"}]`},
+		{"generated text", `<style>.loss::before{content:'-'} .paid::after{content:'✓'} .tip::after{content:'tip';position:absolute} i::before{content:'\f00c'}</style>
+			<table><tr><th>A<th>B<th>C<tr><td><b class=loss>5</b><td class=paid><td class=tip>x<i></i></table>`, `[{"A":"-5","B":"✓","C":"x"}]`},
+		{"a cell left out", `<div role=grid><div role=row><span role=columnheader aria-colindex=4>A</span><span role=columnheader aria-colindex=5>B</span></div>
+			<div role=row><span role=gridcell aria-colindex=5>y</span></div></div>`, `[{"A":"","B":"y"}]`},
 		{"a table in a cell", `<table><tr><th>A<th>B<tr><td>1<td><table><tr><td>x<td>y</table></table>`, `[{"A":"1","B":"x\ty"}]`},
 		{"a header kept apart", `<table><thead><tr><th>A<th>B</table><div><table><tr><td>1<td>2<tr><td>3<td>4</table></div>`, `[{"A":"1","B":"2"},{"A":"3","B":"4"}]`},
 		{"frozen columns", `<div role=grid><div role=row aria-rowindex=1><span role=columnheader aria-colindex=1>A</span><span role=columnheader aria-colindex=2>B</span></div>
@@ -156,10 +165,26 @@ func TestTableGathersAVirtualisedGridInABackgroundTab(t *testing.T) {
 	tab := openURL(t, site.URL+"/observe/grid.html")
 	openHTML(t, "in front")
 	var rows []struct{ Number string }
-	if err := json.Unmarshal([]byte(tableJSON(t, tab, nil, Scrolling{Scroll: true})), &rows); err != nil || len(rows) != 200 {
+	if err := json.Unmarshal([]byte(tableJSON(t, tab, nil, Scrolling{})), &rows); err != nil || len(rows) != 200 {
 		t.Fatalf("%v, %d rows", err, len(rows))
 	}
 	for i, row := range rows {
 		wantText(t, row.Number, fmt.Sprintf("INV-%d", 1000+i))
 	}
+}
+
+// The page reckons without its header, so it drops each row while that is still in sight.
+func TestTableIsWholeOrFails(t *testing.T) {
+	tab := openHTML(t, `<div id=pane style="height:100px;overflow:auto;overflow-anchor:none"><table cellspacing=0 cellpadding=0><thead><tr><th>N<th>M<tbody id=rows></table></div><script>
+		const spacer = n => '<tr style="height:' + n * 20 + 'px"></tr>';
+		(pane.onscroll = () => { const at = Math.min(Math.floor(pane.scrollTop / 20), 32)
+			rows.innerHTML = spacer(at) + Array.from({length: 8}, (_, i) => '<tr style="height:20px"><td>' + (at + i) + '<td>x').join('') + spacer(32 - at) })()</script>`)
+	var want []string
+	for i := range 40 {
+		want = append(want, fmt.Sprintf(`{"N":"%d","M":"x"}`, i))
+	}
+	wantText(t, tableJSON(t, tab, nil, Scrolling{Scroll: new(false)}), "["+strings.Join(want[:8], ",")+"]")
+	wantText(t, tableJSON(t, tab, nil, Scrolling{}), "["+strings.Join(want, ",")+"]")
+	_, _, err := tab.Table(t.Context(), nil, Scrolling{TimeoutMs: new(Millis(1))})
+	wantError(t, err, protocol.CodeTooLarge, true)
 }

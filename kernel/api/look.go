@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -35,7 +36,7 @@ func lookMethods() []method {
 		},
 		{
 			Name: "Tab.table", Params: "target?, options?", Handler: readTable,
-			Doc:     "Gives the rows of an HTML or ARIA table as objects keyed by header. Spans are resolved, and cells stay strings. Without a target the page must have one table.",
+			Doc:     "Gives the rows of an HTML or ARIA table as objects keyed by header. Spans are resolved, and cells stay strings. Without a target the page must have one table. One that is seen to be partly rendered is scrolled through, unless scroll is false.",
 			Example: `await tab.evaluate(() => { document.body.innerHTML = '<table><tr><th>Item<th>Price<tr><td>Kettle<td>$40</table>' }); await tab.table()`,
 		},
 		{
@@ -57,7 +58,8 @@ func (*tableArgument) Forms() []any { return []any{tabs.Target{}, tabs.Scrolling
 
 // Decode implements schema.Custom.
 func (a *tableArgument) Decode(v schema.Value) error {
-	if !v.IsObject() || v.Member("scroll").IsUndefined() && v.Member("target").IsUndefined() && len(v.Raw) > len("{}") {
+	isOption := func(name string) bool { return !v.Member(name).IsUndefined() }
+	if !v.IsObject() || !slices.ContainsFunc([]string{"scroll", "maxScrolls", "timeoutMs", "target"}, isOption) && len(v.Raw) > len("{}") {
 		return v.Into(&a.target)
 	}
 	var both struct {

@@ -1,6 +1,6 @@
 // The ways in which pages keep rendered text from being seen, most often to leave it to screen readers.
 
-import { drawsLigatures } from './names.js'
+import { drawsLigatures, generatedText, iconCharacters } from './names.js'
 import { closest } from './tree.js'
 
 /**
@@ -33,4 +33,19 @@ export function isLegible(element, style) {
   // Transparent text shows through a gradient or an outline, or is laid over a picture of itself, as in a PDF viewer.
   if (style.position === 'absolute' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return true
   return element instanceof SVGElement || !!closest(element, (e) => getComputedStyle(e).backgroundClip === 'text')
+}
+
+/**
+ * The text that a style sheet puts in the flow before or after an element, such as a sign or a tick. A tooltip is laid
+ * over the flow, and an icon is no text.
+ * @param {Element} element
+ * @param {'::before' | '::after'} pseudo
+ */
+export function drawnText(element, pseudo) {
+  const text = generatedText(element, pseudo).replace(iconCharacters, '')
+  if (!/[^\s\u200b]/.test(text)) return ''
+  const style = getComputedStyle(element, pseudo)
+  const inFlow = style.position === 'static' || style.position === 'relative'
+  const isIcon = /icon|symbols|awesome/i.test(style.fontFamily.split(',')[0])
+  return inFlow && !isIcon && style.opacity !== '0' && isLegible(element, style) ? text : ''
 }

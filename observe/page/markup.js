@@ -1,13 +1,14 @@
 // The capture behind a reading: the elements that are rendered, with their text and their fields' values.
 
 import { addressOf, liveAttributes } from './attributes.js'
+import { drawnText } from './hidden.js'
 import { elementOf, idOf } from './identity.js'
 import { describeFrame, isDataTable, spansOf } from './layout.js'
 import { nameOf } from './names.js'
-import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
+import { cellRoles, headingLevel, roleOf, tableRoles, words } from './roles.js'
 import { checkedState, shownValue } from './states.js'
-import { closest } from './tree.js'
-import { standIn } from './visible.js'
+import { closest, parentOf } from './tree.js'
+import { opaqueTags, standIn } from './visible.js'
 import { Walker } from './walker.js'
 
 /** @typedef {import('./walker.js').Place} Place */
@@ -21,7 +22,10 @@ import { Walker } from './walker.js'
  */
 
 const tables = 'table,[role=table],[role=grid],[role=treegrid]'
-const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount']
+const childless = words('br hr img input wbr')
+const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount', 'aria-colcount']
+/** An empty row taller than this is no mere rule between rows. */
+const spacerHeight = 60
 const indexAttributes = [
   'aria-rowindex',
   'aria-posinset',
@@ -44,22 +48,37 @@ export function serialOf(element) {
   return /** @type {number} */ (serials.get(element))
 }
 
+/** @param {Element} element */
+export function scrolls(element) {
+  if (element === document.scrollingElement) return true
+  if (element.scrollHeight <= element.clientHeight + 4 || element.clientHeight < 20) return false
+  return /auto|scroll/.test(getComputedStyle(element).overflowY) && !element.matches('html,textarea,select')
+}
+
 /** @param {Options} options */
 export function captureMarkup(options) {
   let root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement)
   if (options.table && !root?.querySelector(tables)) root = closest(root, (above) => above.matches(tables)) ?? root
-  const reader = new Reader(options)
+  // Spots are measured in the scroller that will be moved, which may lie around the root.
+  const around = options.spots && root ? closest(parentOf(root), scrolls) : null
+  const pane = around === document.scrollingElement ? null : around
+  const [top, height] = pane ? [pane.scrollTop, pane.clientHeight] : [scrollY, innerHeight]
+  const reader = new Reader(options, (pane?.getBoundingClientRect().top ?? 0) - top)
   if (root) reader.run(root)
-  return reader.encode({ view: { top: scrollY, bottom: scrollY + innerHeight } })
+  return reader.encode({ view: { top, bottom: top + height } })
 }
 
 class Reader extends Walker {
   /** The top of the nearest scroller's content, in the viewport. */
-  #origin = -scrollY
+  #origin
 
-  /** @param {Options} options */
-  constructor(options) {
+  /**
+   * @param {Options} options
+   * @param {number} origin
+   */
+  constructor(options, origin) {
     super(null)
+    this.#origin = origin
     this.options = options
   }
 
@@ -77,11 +96,25 @@ class Reader extends Walker {
   element(element, style, place) {
     const origin = this.#origin
     const node = this.#describe(element, place)
+    if (node.kind === 'row' && style.visibility === 'collapse') return
     if (this.options.spots) node.spot = this.#spot(element, place)
     this.events.push(node)
+    // Generated content is costly to ask for, and says something only beside text or in place of it.
+    const generates = place.visible && !place.faded && place.inView && isTextLevel(element)
+    if (generates) this.#generated(element, '::before')
     this.children(element, style, place)
+    if (generates) this.#generated(element, '::after')
     this.events.push(0)
     this.#origin = origin
+  }
+
+  /**
+   * @param {Element} element
+   * @param {'::before' | '::after'} pseudo
+   */
+  #generated(element, pseudo) {
+    const text = drawnText(element, pseudo)
+    if (text) this.events.push(text)
   }
 
   /**
@@ -110,6 +143,10 @@ class Reader extends Walker {
     node.attrs = this.options.attributes ? liveAttributes(element) : someAttributes(element)
     if (tag === 'input' || tag === 'textarea' || tag === 'select') Object.assign(node, fieldOf(element))
     if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) }
+    if ((role === 'progressbar' || role === 'meter') && isEmpty(element)) Object.assign(node, fieldOf(element))
+    if (this.options.table && role === 'img' && tag !== 'img') node.attrs = { alt: nameOf(element, role) }
+    if (this.options.table && role === 'row' && Number(place.box?.height) > spacerHeight)
+      node.spacer = isEmpty(element) && !element.querySelector('img,svg,input')
     if (role === 'iframe') node.frame = describeFrame(element, null)
     return node
   }
@@ -136,6 +173,18 @@ class Reader extends Walker {
     this.#origin = box.top - element.scrollTop
     return { ...spot, view: { top: element.scrollTop, bottom: element.scrollTop + box.height } }
   }
+}
+
+/** @param {Element} element */
+const isEmpty = (element) => !element.textContent?.trim()
+
+/** @param {Element} element */
+function isTextLevel(element) {
+  if (opaqueTags.has(element.localName) || childless.has(element.localName)) return false
+  const first = element.firstChild
+  return (
+    element instanceof HTMLElement && (!element.firstElementChild || (first instanceof Text && /\S/.test(first.data)))
+  )
 }
 
 /** @param {Element} element */

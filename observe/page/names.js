@@ -26,7 +26,7 @@ const captionTags = new Map([
 ])
 
 /** Icon fonts draw with private-use characters, or with ligatures of words. */
-const iconCharacters = /\p{Co}/gu
+export const iconCharacters = /\p{Co}/gu
 const ligatureFont = /material (icons|symbols)/i
 
 /**

@@ -1,7 +1,7 @@
 // Stepping through each scroller, so that lazy and virtualised content gets rendered.
 
 import { elementOf } from '../../observe/page/identity.js'
-import { serialOf } from '../../observe/page/markup.js'
+import { scrolls, serialOf } from '../../observe/page/markup.js'
 import { closest, walk } from '../../observe/page/tree.js'
 import { watch } from './settle.js'
 import { isScriptless, nextTask } from './timing.js'
@@ -33,13 +33,6 @@ export function startScrolling(id) {
     run.wake?.()
   })
   run = { root: elementOf(id) ?? document.documentElement, visited: new Map(), observer, changed: false }
-}
-
-/** @param {Element} element */
-function scrolls(element) {
-  if (element === document.scrollingElement) return true
-  if (element.scrollHeight <= element.clientHeight + 4 || element.clientHeight < 20) return false
-  return /auto|scroll/.test(getComputedStyle(element).overflowY) && !element.matches('html,textarea,select')
 }
 
 /**
