@@ -38,10 +38,15 @@ func (c *exportCommand) run(a *app) int {
 	if err != nil {
 		return a.finish(err)
 	}
-	for _, warning := range export.Warnings {
-		if !isReport {
-			a.Show(protocol.Event{Kind: protocol.EventNotice, Text: warning + "\n"})
+	warnings := export.Warnings
+	if isReport {
+		warnings = nil
+		if export.Unreplayable != nil {
+			warnings = []string{"the report's code keeps refs that would not replay:\n" + export.Unreplayable.Error()}
 		}
+	}
+	for _, warning := range warnings {
+		a.Show(protocol.Event{Kind: protocol.EventNotice, Text: warning + "\n"})
 	}
 	if !a.JSON {
 		fmt.Fprintf(a.Stdout, "wrote %s (cells: %d)\n", display.Plain(c.Output), len(export.Steps))
