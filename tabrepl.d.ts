@@ -97,7 +97,7 @@ declare namespace tabrepl {
      */
     read(options?: ReadOptions): Promise<Reading>
     /**
-     * Gives the rows of an HTML or ARIA table as objects keyed by header. Spans are resolved, and cells stay strings. Without a target the page must have one table.
+     * Gives the rows of an HTML or ARIA table as objects keyed by header. Spans are resolved, and cells stay strings. Without a target the page must have one table. One that is seen to be partly rendered is scrolled through, unless scroll is false.
      * @example
      * await tab.evaluate(() => { document.body.innerHTML = '<table><tr><th>Item<th>Price<tr><td>Kettle<td>$40</table>' }); await tab.table()
      */
@@ -316,7 +316,7 @@ declare namespace tabrepl {
        */
       list(options?: ListOptions): Promise<Requests>
       /**
-       * Gives a request's headers, bodies, timing, redirects and failure, or the messages of a WebSocket or event stream. Cookie and authorization values are masked unless reveal is set.
+       * Gives a request's headers, bodies, timing, redirects and failure, or the messages of a WebSocket or event stream. Cookies, authorization and sent passwords are masked unless reveal is set.
        * @example
        * const {entries} = await tab.network.list({type: 'document'}); await tab.network.detail(entries[0])
        */
@@ -352,7 +352,7 @@ declare namespace tabrepl {
        */
       authenticate(credentials?: Credentials): Promise<void>
       /**
-       * Saves the requests that list would give as a HAR 1.2 file, with their bodies. Cookie and authorization values are masked unless reveal is set.
+       * Saves the requests that list would give as a HAR 1.2 file, with their bodies. Cookies, authorization and sent passwords are masked unless reveal is set.
        * @example
        * await tab.network.har({filter: '/api/'})
        */

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -182,5 +183,27 @@ func TestNetworkRoutes(t *testing.T) {
 		u.Want(`await tab.network.authenticate({username: 'ada', password: secret('KEY')});
 			[(await tab.goto('`+locked+`')).status, (await get('`+locked+`'), await last('`+locked+`', {reveal: true})).requestHeaders.authorization, (await tab.goto('`+d.site.Other(locked)+`')).status].join()`,
 			"200,Basic [masked],401")
+	})
+}
+
+func TestSentPasswordsAreMasked(t *testing.T) {
+	d := newDeveloper(t)
+	d.Eval(networkHelpers)
+	sink := d.site.Handle(func(http.ResponseWriter, *http.Request) {})
+	d.on(t, "in details and HAR files", `<input type=password>`, func(_ *testing.T, u *testbin.User) {
+		u.Want(`await tab.fill('input', 'hush & 1')
+			const shown = []
+			for (const body of ['u=ada&p=hush+%26+1', 'user%5Bpassword%5D=hush2&u=ada', '{"newPassword": "hush\\"3", "u": "ada"}']) {
+				await get('`+sink+`', {method: 'POST', body})
+				shown.push((await last('`+sink+`')).requestBody)
+			}
+			shown.join(' ')`, `u=ada&p=[secret PASSWORD] user%5Bpassword%5D=[masked]&u=ada {"newPassword": "[masked]", "u": "ada"}`)
+		u.Want(`require('fs').readFileSync((await tab.network.har()).path, 'utf8').includes('hush')`, "false")
+		u.Want(`(await last('`+sink+`', {reveal: true})).requestBody.includes('hush')`, "true")
+		u.Eval(`await tab.network.authenticate({username: 'ada', password: 'lovelace'})`)
+		u.Run("export", "-o", "flow.js")
+		if script, err := os.ReadFile(filepath.Join(u.Dir, "flow.js")); err != nil || !strings.Contains(string(script), "password: secret(") {
+			t.Errorf("%v, or the export keeps the password:\n%s", err, script)
+		}
 	})
 }

@@ -88,14 +88,21 @@ func (c *Call) recordPassword(action *tabs.Action, subject *tabs.Subject) {
 		return
 	}
 	if subject != nil && subject.Password || subject == nil && action.Target != nil && strings.Contains(strings.ToLower(action.Target.String()), "passw") {
-		c.Cell.Journal.Password(text)
+		c.learnPassword(text)
+	}
+}
+
+func (c *Call) learnPassword(text string) {
+	c.Cell.Journal.Password(text)
+	if len(text) >= leastCredential {
+		c.Session.Passwords.Add("PASSWORD", text)
 	}
 }
 
 // recordKeys is recordPassword for text that is about to go wherever the focus is.
 func (c *Call) recordKeys(ctx context.Context, t *tabs.Tab, text string) {
 	if t.FocusIsOnPassword(ctx) {
-		c.Cell.Journal.Password(text)
+		c.learnPassword(text)
 	}
 }
 

@@ -30,7 +30,7 @@ func networkMethods() []method {
 		{
 			Name: "Tab.network.detail", Params: "entry, options?", Handler: requestDetail,
 			Doc: "Gives a request's headers, bodies, timing, redirects and failure, or the messages of a WebSocket or event stream. " +
-				"Cookie and authorization values are masked unless reveal is set.",
+				"Cookies, authorization and sent passwords are masked unless reveal is set.",
 			Example: `const {entries} = await tab.network.list({type: 'document'}); await tab.network.detail(entries[0])`,
 		},
 		{
@@ -56,13 +56,13 @@ func networkMethods() []method {
 			Example: `await tab.network.setHeaders({'X-Debug': '1'}); await tab.reload(); await tab.network.setHeaders({})`,
 		},
 		{
-			Name: "Tab.network.authenticate", Params: "credentials?", Handler: network.Authenticate,
+			Name: "Tab.network.authenticate", Params: "credentials?", Handler: authenticate,
 			Doc:     "Answers HTTP authentication, such as Basic, for one origin. The password may be a secret; null takes the credentials away.",
 			Example: `await tab.network.authenticate({username: 'ada', password: 'lovelace'}); await tab.network.authenticate(null)`,
 		},
 		{
 			Name: "Tab.network.har", Params: "options?", Handler: saveHAR,
-			Doc:     "Saves the requests that list would give as a HAR 1.2 file, with their bodies. Cookie and authorization values are masked unless reveal is set.",
+			Doc:     "Saves the requests that list would give as a HAR 1.2 file, with their bodies. Cookies, authorization and sent passwords are masked unless reveal is set.",
 			Example: `await tab.network.har({filter: '/api/'})`,
 		},
 	}
@@ -86,11 +86,11 @@ func (k *requestKey) Decode(v schema.Value) error {
 }
 
 type revealOption struct {
-	Reveal bool `json:"reveal,omitzero" doc:"shows cookie and authorization values; secrets stay masked"`
+	Reveal bool `json:"reveal,omitzero" doc:"shows cookie, authorization and password values; secrets stay masked"`
 }
 
 func (c *Call) privacy(reveal bool) network.Privacy {
-	return network.Privacy{Reveal: reveal, Secrets: &c.Session.Secrets}
+	return network.Privacy{Reveal: reveal, Passwords: &c.Session.Passwords, Secrets: &c.Session.Secrets}
 }
 
 type detailOptions struct {
@@ -188,4 +188,11 @@ func saveHAR(ctx context.Context, c *Call, t *tabs.Tab, o harOptions) (saved sav
 	})
 	saved.Dropped = list.Dropped + len(list.Entries) - saved.Entries
 	return saved, err
+}
+
+func authenticate(ctx context.Context, c *Call, t *tabs.Tab, credentials *network.Credentials) error {
+	if credentials != nil && credentials.Password.Secret == "" {
+		c.learnPassword(credentials.Password.Value)
+	}
+	return network.Authenticate(ctx, t, credentials)
 }

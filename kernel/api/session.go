@@ -17,6 +17,8 @@ type Session struct {
 	// Secrets holds every secret that a client has brought. Replies, callbacks' arguments, output
 	// and the log pass through it; a handler that writes a text file must do so itself.
 	Secrets mask.Set
+	// Passwords holds the literals that went into password fields, to mask in the bodies of requests.
+	Passwords mask.Set
 
 	turns     turns
 	browsers  browsers

@@ -177,7 +177,7 @@ func (d *RequestDetail) addBodies(ctx context.Context, t *tabs.Tab, r record, pr
 			}
 		}
 		if d.RequestMissing == "" {
-			d.RequestBody, d.RequestEncoding = privacy.body(body)
+			d.RequestBody, d.RequestEncoding = privacy.body(privacy.requestBody(body))
 			d.requestSize = len(body)
 		}
 	}

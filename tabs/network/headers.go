@@ -35,8 +35,10 @@ func parseHeaders(candidates ...jsontext.Value) Headers {
 
 // Privacy says what may be shown of a request.
 type Privacy struct {
-	// Reveal shows cookies and authorization.
+	// Reveal shows cookies, authorization and passwords.
 	Reveal bool
+	// Passwords hides what the session has put in password fields.
+	Passwords interface{ Text(string) string }
 	// Secrets hides the session's secrets. We use it on files, and on what we are about to encode,
 	// where the masking of our results could no longer find them.
 	Secrets interface {
