@@ -3,6 +3,8 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,7 +73,25 @@ func TestEveryExampleRuns(t *testing.T) {
 		}
 	}
 
+	pages, _ := filepath.Glob("../docs/*.md")
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, example := range help.Examples(string(text)) {
+			if filepath.Base(page) != "reference.md" { // which is made of the methods' own
+				examples = append(examples, [2]string{fmt.Sprintf("%s-%d", filepath.Base(page), i+1), example})
+			}
+		}
+	}
+
 	u, shop := testbin.NewUser(t), shopURL(t)
+	u.Write("node_modules/lodash/index.js", "exports.groupBy = Object.groupBy")
+	u.Write("helpers.ts", "export function signIn(name: string) {}")
+	u.Write("config.json", "{}")
+	u.Write("my-extension/manifest.json", `{"manifest_version": 3, "name": "Mine", "version": "1", "background": {"service_worker": "worker.js"}}`)
+	u.Write("my-extension/worker.js", "console.log('started')")
 	u.Eval("0")
 	client, err := protocol.Dial(protocol.Session{Home: u.Home, Name: "default"})
 	if err != nil {
@@ -79,10 +99,13 @@ func TestEveryExampleRuns(t *testing.T) {
 	}
 	defer client.Close()
 	run := func(t *testing.T, code string) {
-		cell := protocol.Cell{Code: code, Dir: u.Dir, CanAsk: true, Secrets: map[string]string{"PASSWORD": "correct horse"}}
+		cell := protocol.Cell{
+			Code: strings.ReplaceAll(code, "https://shop.example", shop), Dir: u.Dir, CanAsk: true,
+			Secrets: map[string]string{"PASSWORD": "correct horse", "TOKEN": "Bearer battery"}, Params: map[string]string{"product": "Oak tray"},
+		}
 		result, err := client.Run(context.Background(), cell, func(event protocol.Event) {
 			if event.Kind == protocol.EventAsk {
-				_ = client.Answer("Ada", false) // Run reports a broken link
+				_ = client.Answer("Augusta", false) // Run reports a broken link
 			}
 		})
 		if err != nil {
