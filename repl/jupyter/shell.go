@@ -144,10 +144,11 @@ func (k *Kernel) inspect(request *message) object {
 		_, member, dotted := strings.Cut(path, ".")
 		topics := []string{path}
 		if dotted {
-			topics = append(topics, "Tab."+member) // whatever the user called the tab
+			topics = append(topics, "tab."+member) // whatever the user called the tab
 		}
 		for _, topic := range topics {
-			if help, err := k.Help(topic); err == nil && topic != "" {
+			// Help answers a near miss too, but here only the method itself will do.
+			if help, err := k.Help(topic); err == nil && topic != "" && strings.HasPrefix(strings.TrimPrefix(help, "await "), topic+"(") {
 				return object{"status": "ok", "found": true, "data": object{"text/plain": help}, "metadata": object{}}
 			}
 		}
