@@ -34,6 +34,8 @@ type calls struct {
 
 type call struct {
 	api.Call
+	// madeBy is the number of the cell that made the call. Call.Cell may be a later one: see keptCells.
+	madeBy int
 	cancel context.CancelCauseFunc
 	// reply is set when done closes.
 	done  chan struct{}
@@ -62,7 +64,7 @@ func (w *worker) admit(cell *api.Cell) {
 
 func (w *worker) startCall(request protocol.Call) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	c := &call{cancel: cancel, done: make(chan struct{})}
+	c := &call{madeBy: request.Cell, cancel: cancel, done: make(chan struct{})}
 	c.Call = api.Call{Call: request, Session: w.supervisor.session, Callbacks: w}
 
 	w.mu.Lock()
@@ -125,7 +127,7 @@ func (w *worker) cancelCalls(cell int, cause *protocol.Error) (cancelled []*call
 		w.stopped[cell] = cause
 	}
 	for _, c := range w.inFlight {
-		if cell == 0 || c.Call.Call.Cell == cell {
+		if cell == 0 || c.madeBy == cell {
 			c.cancel(cause)
 			cancelled = append(cancelled, c)
 		}

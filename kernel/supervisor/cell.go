@@ -50,55 +50,39 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 	defer stop(nil)
 	defer context.AfterFunc(s.ending, func() { stop(interrupted("the session was stopped")) })()
 
-	// The end of the output goes after the turn is given up, so a reader that stalls holds up no one else.
-	var lastEvents []protocol.Event
-	defer func() {
-		for _, event := range lastEvents {
-			client.send(event, nil)
-		}
-	}()
-
 	s.queued.Add(1)
 	err = s.turn.Acquire(ctx, 1)
 	s.queued.Add(-1)
 	if err != nil {
 		return protocol.Result{Error: protocol.AsError(context.Cause(ctx)), Stopped: protocol.CodeInterrupted}
 	}
-	defer s.turn.Release(1)
-	if err := s.configure(client, request); err != nil {
-		return protocol.Result{Error: protocol.AsError(err)}
+	c := &cell{supervisor: s, client: client, ctx: ctx, stop: stop}
+	result, lastEvents := c.takeTurn(request, timeout)
+	s.turn.Release(1)
+
+	// The end of the output goes after the turn is given up, so a reader that stalls holds up no one else.
+	for _, event := range lastEvents {
+		client.send(event, nil)
+	}
+	return result
+}
+
+// takeTurn is all that a cell does while it holds the turn.
+func (c *cell) takeTurn(request *protocol.Cell, timeout time.Duration) (result protocol.Result, lastEvents []protocol.Event) {
+	s := c.supervisor
+	if err := s.configure(c.client, request); err != nil {
+		return protocol.Result{Error: protocol.AsError(err)}, nil
 	}
 	w, err := s.readyWorker()
 	if err != nil {
-		return protocol.Result{Error: protocol.AsError(err)}
+		return protocol.Result{Error: protocol.AsError(err)}, nil
 	}
-
-	c := &cell{supervisor: s, client: client, ctx: ctx, stop: stop}
-	roots := append([]string{request.Dir, os.TempDir(), s.session.Files(), sites.In(s.session.Home, request.Dir).Home}, s.session.Settings().AllowPaths...)
-	c.Cell = &api.Cell{Cell: request, Sender: c, Fence: fence.Fence{Dir: request.Dir, Roots: roots}}
-	c.output = &output{limit: request.MaxOutput, session: s.session, send: func(event protocol.Event) { client.send(event, ctx.Done()) }}
-	c.deadline = newDeadline(timeout, func() {
-		stop(protocol.Errorf(protocol.CodeDeadline, "the cell ran past its deadline of %v", timeout).
-			WithHint("bindings are kept; allow more time with a first line such as // @timeout 2m"))
-	})
+	c.prepare(request, timeout)
 	started := time.Now()
-	s.begin(c)
-	result := c.runIn(w)
-	if !w.alive() && w.started != c.Number && ctx.Err() == nil {
-		// The worker was already dying when it was given the cell, which can therefore run without repeating anything.
-		resume := c.PauseDeadline()
-		next, err := s.readyWorker()
-		if resume(); err == nil {
-			w, result = next, c.runIn(next)
-		}
-	}
-	result.Error = s.session.Secrets.Error(result.Error)
-	c.deadline.cancel()
-	if !w.alive() && s.ending.Err() == nil {
-		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
-	}
+	s.begin(c, request)
+	result = c.execute(w)
 	if c.Paced && result.Error == nil {
-		c.AwaitPages(ctx)
+		c.AwaitPages(c.ctx)
 	}
 	c.ReportPages(s.session)
 	lastEvents = s.finish(c)
@@ -109,6 +93,39 @@ func (s *supervisor) run(ctx context.Context, client *client, request *protocol.
 		result.Tabs = s.session.Secrets.Tabs(c.Touched())
 	}
 	c.Journal.End(&result, c.completed)
+	return result, lastEvents
+}
+
+// prepare gives the cell its fence and its output, and starts its clock.
+func (c *cell) prepare(request *protocol.Cell, timeout time.Duration) {
+	session := c.supervisor.session
+	roots := append([]string{request.Dir, os.TempDir(), session.Files(), sites.In(session.Home, request.Dir).Home}, session.Settings().AllowPaths...)
+	c.Cell = &api.Cell{Cell: request, Sender: c, Fence: fence.Fence{Dir: request.Dir, Roots: roots}}
+	c.output = &output{limit: request.MaxOutput, session: session, send: func(event protocol.Event) { c.client.send(event, c.ctx.Done()) }}
+	c.deadline = newDeadline(timeout, func() {
+		c.stop(protocol.Errorf(protocol.CodeDeadline, "the cell ran past its deadline of %v", timeout).
+			WithHint("bindings are kept; allow more time with a first line such as // @timeout 2m"))
+	})
+}
+
+// execute runs the cell's code, stops its clock, and replaces a worker that did not survive it.
+func (c *cell) execute(w *worker) protocol.Result {
+	s := c.supervisor
+	result := c.runIn(w)
+	if !w.alive() && w.started != c.Number && c.ctx.Err() == nil {
+		// The worker was already dying when it was given the cell, which can therefore run without repeating anything.
+		resume := c.PauseDeadline()
+		next, err := s.readyWorker()
+		resume()
+		if err == nil {
+			w, result = next, c.runIn(next)
+		}
+	}
+	result.Error = s.session.Secrets.Error(result.Error)
+	c.deadline.cancel()
+	if !w.alive() && s.ending.Err() == nil {
+		_, _ = s.readyWorker() // its notice belongs with this cell's error; the next cell tries again
+	}
 	return result
 }
 
@@ -141,14 +158,14 @@ func timeoutOf(request *protocol.Cell) (time.Duration, error) {
 	return timeout, nil
 }
 
-func (s *supervisor) begin(c *cell) {
+func (s *supervisor) begin(c *cell, request *protocol.Cell) {
 	s.trim.Stop()
 	c.output.write(protocol.Event{Kind: protocol.EventStarted})
 	s.mu.Lock()
 	s.cells++
 	c.Number = s.cells
 	s.mu.Unlock()
-	c.Journal = s.journal.Begin(c.Number, c.Cell.Cell)
+	c.Journal = s.journal.Begin(c.Number, request)
 	s.mu.Lock()
 	s.running = c
 	missed := s.backlog.drain()
