@@ -88,7 +88,7 @@ func (o *output) overflow(events []protocol.Event) {
 		o.keep(event.Text)
 	}
 	room := o.limit - o.tailSize() - utf8.RuneCountInString(o.head.String())
-	if start := firstRunes(events[0].Text, room); start != "" {
+	if start := protocol.Head(events[0].Text, room); start != "" {
 		o.send(protocol.Event{Kind: events[0].Kind, Data: events[0].Data, Text: strings.TrimSuffix(start, "\n") + "\n"})
 	}
 }
@@ -137,17 +137,8 @@ func (o *output) close() []protocol.Event {
 
 // shorten holds an error's message to the limit too.
 func (o *output) shorten(message string) string {
-	if start := firstRunes(message, max(o.limit, backlogSize)); o.limit > 0 && len(start) < len(message) {
-		return start + "…"
+	if o.limit == 0 {
+		return message
 	}
-	return message
-}
-
-func firstRunes(text string, count int) string {
-	for offset := range text {
-		if count--; count < 0 {
-			return text[:offset]
-		}
-	}
-	return text
+	return protocol.Clip(message, max(o.limit, backlogSize))
 }

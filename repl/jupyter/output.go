@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html"
-	"net/http"
-	"os"
 	"slices"
 	"strings"
 
@@ -32,8 +30,8 @@ func outputOf(event protocol.Event, execution int) (kind string, content object)
 	case protocol.EventStderr, protocol.EventNotice, protocol.EventPage:
 		return "stream", object{"name": "stderr", "text": text}
 	case protocol.EventImage:
-		if image, err := os.ReadFile(event.Image.Path); err == nil {
-			data[http.DetectContentType(image)] = image
+		if image, mediaType, err := display.ReadImage(event.Image.Path); err == nil {
+			data[mediaType] = image
 		}
 		return "display_data", object{"data": data, "metadata": object{}}
 	case protocol.EventValue:

@@ -115,9 +115,7 @@ func (r *run) saveArtifacts(f *failure) error {
 func (r *run) output() string {
 	var text strings.Builder
 	for _, cell := range r.cells[:r.ran] {
-		for _, event := range cell.Run.Events {
-			text.WriteString(plain(event))
-		}
+		text.WriteString(cell.printed())
 	}
 	return text.String()
 }
@@ -163,17 +161,10 @@ func excerpt(text string) string {
 	var out strings.Builder
 	lines := strings.Split(text, "\n")
 	for _, line := range lines[:min(len(lines), shownLines)] {
-		out.WriteString(strings.TrimRight("  | "+shorten(line, shownWidth), " ") + "\n")
+		out.WriteString(strings.TrimRight("  | "+protocol.Clip(line, shownWidth), " ") + "\n")
 	}
 	if more := len(lines) - shownLines; more > 0 {
-		fmt.Fprintf(&out, "  … %s more\n", counted(more, "line"))
+		fmt.Fprintf(&out, "  … %s more\n", protocol.Counted(more, "line"))
 	}
 	return out.String()
-}
-
-func shorten(line string, width int) string {
-	if cut := fmt.Sprintf("%.*s", width, line); len(cut) < len(line) {
-		return cut + "…"
-	}
-	return line
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -229,8 +228,8 @@ func outputsOf(run *protocol.Step, count int) (outputs []object) {
 
 func imageOutput(image protocol.Image) object {
 	data := object{"text/plain": lines(fmt.Sprintf("[image] (%dx%d)", image.Width, image.Height))}
-	if bytes, err := os.ReadFile(image.Path); err == nil {
-		data[mediaType(image.Path)] = bytes
+	if bytes, mediaType, err := display.ReadImage(image.Path); err == nil {
+		data[mediaType] = bytes
 	} else {
 		data["text/plain"] = lines(fmt.Sprintf("[image] %v", err))
 	}

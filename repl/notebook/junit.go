@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
-	"strings"
 )
 
 // A file is a suite, and each of its cells a case.
@@ -86,17 +85,13 @@ func (r *run) junit() junitSuite {
 			suite.Cases = append(suite.Cases, one)
 			continue
 		}
-		var output strings.Builder
-		for _, event := range cell.Run.Events {
-			output.WriteString(plain(event))
-		}
+		one.Time, one.Output = seconds(cell.Run.Result.DurationMs/1000), cell.printed()
 		if failed != nil && r.failure.cell == cell {
 			one.Failure = failed
 			if shot := r.failure.Screenshot; shot != nil {
-				fmt.Fprintf(&output, "[[ATTACHMENT|%s]]\n", shot.Path) // GitLab and Jenkins show it
+				one.Output += fmt.Sprintf("[[ATTACHMENT|%s]]\n", shot.Path) // GitLab and Jenkins show it
 			}
 		}
-		one.Time, one.Output = seconds(cell.Run.Result.DurationMs/1000), output.String()
 		suite.Cases = append(suite.Cases, one)
 	}
 	suite.Tests = len(suite.Cases)

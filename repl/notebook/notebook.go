@@ -101,6 +101,15 @@ func (c *Cell) leftOut() (why, source string) {
 	return fmt.Sprintf("Left out, because cell %d failed here: %s", c.Run.Result.Cell, headline(c.Run.Result.Error)), c.Run.Rest
 }
 
+// printed is the output of a cell that ran.
+func (c *Cell) printed() string {
+	var text strings.Builder
+	for _, event := range c.Run.Events {
+		text.WriteString(plain(event))
+	}
+	return text.String()
+}
+
 // headline is an error in one line.
 func headline(failure *protocol.Error) string {
 	line, _, _ := strings.Cut(display.Failure(&protocol.Result{Error: failure}), "\n")
@@ -223,14 +232,4 @@ func plain(event protocol.Event) string {
 		text = colors().ReplaceAllString(text, "")
 	}
 	return display.Plain(text)
-}
-
-func mediaType(image string) string {
-	switch extension(image) {
-	case ".jpg", ".jpeg":
-		return "image/jpeg"
-	case ".webp", ".gif":
-		return "image/" + extension(image)[1:]
-	}
-	return "image/png"
 }

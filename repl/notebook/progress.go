@@ -62,7 +62,7 @@ func (r *run) progress(cell *Cell, result *protocol.Result) {
 func (c *Cell) title() string {
 	for line := range strings.Lines(c.Source) {
 		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "@timeout") {
-			return display.Plain(shorten(line, titleWidth))
+			return display.Plain(protocol.Clip(line, titleWidth))
 		}
 	}
 	return ""
@@ -94,7 +94,7 @@ func (r *Replay) summarize(runs []*run) {
 			fmt.Fprintf(&text, "the session is open after cell %d: go on with tabrepl -s %s, and end it with tabrepl -s %[2]s stop\n", one.ran, one.session.Name)
 		}
 	}
-	fmt.Fprintf(&text, "%s: %d passed, %d failed", counted(len(runs), "file"), passed, failed)
+	fmt.Fprintf(&text, "%s: %d passed, %d failed", protocol.Counted(len(runs), "file"), passed, failed)
 	if rest := len(runs) - passed - failed; rest > 0 {
 		fmt.Fprintf(&text, ", %d not finished", rest)
 	}

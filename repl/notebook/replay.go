@@ -116,7 +116,7 @@ func (r *Replay) plan(paths []string) ([]*run, error) {
 		}
 		one := &run{Replay: r, path: path, notebook: notebook, cells: notebook.code(), name: slug(path), labelled: len(files) > 1}
 		if r.Until > len(one.cells) {
-			return nil, usage("--until %d is past the end of %s, which has %s", r.Until, path, counted(len(one.cells), "code cell"))
+			return nil, usage("--until %d is past the end of %s, which has %s", r.Until, path, protocol.Counted(len(one.cells), "code cell"))
 		}
 		for next := 2; names[one.name]; next++ {
 			one.name = fmt.Sprintf("%s-%d", slug(path), next)

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html"
-	"os"
 	"strings"
 	"time"
 
@@ -72,9 +71,9 @@ func (m markup) summary(n *Notebook) {
 		}
 		actions, taken = actions+len(cell.Run.Actions), taken+cell.Run.Result.DurationMs
 	}
-	facts := []string{counted(ran, "cell")}
+	facts := []string{protocol.Counted(ran, "cell")}
 	if actions > 0 {
-		facts = append(facts, counted(actions, "action"))
+		facts = append(facts, protocol.Counted(actions, "action"))
 	}
 	if ran > 0 {
 		facts = append(facts, elapsed(taken), started.Format("2 Jan 2006, 15:04 MST"))
@@ -131,20 +130,13 @@ func (m markup) run(run *protocol.Step) {
 }
 
 func (m markup) image(image protocol.Image) {
-	data, err := os.ReadFile(image.Path)
+	data, mediaType, err := display.ReadImage(image.Path)
 	if err != nil {
 		m.put(`<pre class="notice">[image] %s</pre>`, err)
 		return
 	}
 	m.put(`<img alt="Screenshot" width="%s" height="%s" src="data:%s;base64,%s">`,
-		image.Width, image.Height, mediaType(image.Path), base64.StdEncoding.EncodeToString(data))
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
+		image.Width, image.Height, mediaType, base64.StdEncoding.EncodeToString(data))
 }
 
 func elapsed(ms float64) string {

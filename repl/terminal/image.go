@@ -4,10 +4,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/tabrepl/tabrepl/repl/display"
 )
 
 // kittyChunk is the most base64 that one escape of the kitty graphics protocol may carry.
@@ -21,7 +22,7 @@ func showInline(screen io.Writer, path string) {
 	if !kitty && !iterm {
 		return
 	}
-	image, err := os.ReadFile(path)
+	image, mediaType, err := display.ReadImage(path)
 	if err != nil {
 		return
 	}
@@ -29,7 +30,7 @@ func showInline(screen io.Writer, path string) {
 	switch {
 	case iterm:
 		fmt.Fprintf(screen, "\x1b]1337;File=inline=1;size=%d:%s\a\n", len(image), data)
-	case http.DetectContentType(image) == "image/png": // the only file format that kitty takes
+	case mediaType == "image/png": // the only file format that kitty takes
 		var escapes strings.Builder
 		for keys := "a=T,f=100,q=2,"; data != ""; keys = "" {
 			chunk := data[:min(len(data), kittyChunk)]
