@@ -90,7 +90,7 @@ func (a *app) printHeap(result any, err error, asText func(io.Writer)) int {
 		asText(table)
 		_ = table.Flush() // the reader has left
 	}
-	return 0
+	return display.ExitOK
 }
 
 func printOmitted(w io.Writer, count int) {

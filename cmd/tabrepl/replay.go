@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -68,20 +69,25 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) run(a *app) int {
-	replay := &notebook.Replay{Shard: c.Shard, JUnit: c.JUnit, Artifacts: c.Artifacts, Output: c.Output}
-	for _, count := range []struct {
-		flag        string
-		given, into *int
-	}{{"--jobs", c.Jobs, &replay.Jobs}, {"--until", c.Until, &replay.Until}} {
-		if count.given == nil {
-			continue
-		}
-		if *count.into = *count.given; *count.given < 1 {
-			return a.finish(protocol.Errorf(protocol.CodeUsage, "%s must be 1 or more, not %d", count.flag, *count.given))
-		}
+	jobs, jobsErr := positive("--jobs", c.Jobs)
+	until, untilErr := positive("--until", c.Until)
+	if err := cmp.Or(jobsErr, untilErr); err != nil {
+		return a.finish(err)
 	}
+	replay := &notebook.Replay{Jobs: jobs, Until: until, Shard: c.Shard, JUnit: c.JUnit, Artifacts: c.Artifacts, Output: c.Output}
 	replay.Session.Name = a.flags.SessionName
 	return a.replay(replay, c.Files...)
+}
+
+// positive is the value of a flag that counts from 1, or 0 if it was left out.
+func positive(flag string, given *int) (int, error) {
+	switch {
+	case given == nil:
+		return 0, nil
+	case *given < 1:
+		return 0, protocol.Errorf(protocol.CodeUsage, "%s must be 1 or more, not %d", flag, *given)
+	}
+	return *given, nil
 }
 
 func (a *app) replay(replay *notebook.Replay, files ...string) int {

@@ -61,9 +61,9 @@ func NewUser(t testing.TB) *User {
 
 // StopAll ends every session in a home.
 func StopAll(home string) {
-	entries, _ := os.ReadDir(filepath.Join(home, "sessions"))
-	for _, entry := range entries {
-		if client, err := protocol.Dial(protocol.Session{Home: home, Name: entry.Name()}); err == nil {
+	sessions, _ := protocol.Sessions(home)
+	for _, session := range sessions {
+		if client, err := protocol.Dial(session); err == nil {
 			_, _ = client.Stop(context.Background())
 			_ = client.Close()
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/natefinch/atomic"
 
 	"github.com/tabrepl/tabrepl/kernel/cell"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -322,13 +323,9 @@ func (w *Writer) scrubAll() error {
 			lines = encode(lines, w.scrubber.record(r))
 		}
 	}
-	if err := os.WriteFile(path+".new", lines, 0o600); err != nil {
-		_ = os.Remove(path + ".new")
-		return err
-	}
 	_ = w.file.Close() // Windows does not replace an open file
 	w.file = nil
-	if err := os.Rename(path+".new", path); err != nil {
+	if err := atomic.WriteFile(path, bytes.NewReader(lines)); err != nil {
 		return err
 	}
 	w.waiting, w.unscrubbed = nil, false

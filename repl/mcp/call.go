@@ -33,18 +33,17 @@ func (s *server) run(ctx context.Context, request *sdk.CallToolRequest, write fu
 	parked := s.parked
 	s.parked = nil
 	s.mu.Unlock()
-	switch state := request.Params.RequestState; {
-	case parked != nil && state == parked.id:
+	state := request.Params.RequestState
+	if parked != nil && state == parked.id {
 		answer, _ := request.Params.InputResponses["ask"].(*sdk.ElicitResult)
 		s.answer(answer)
 		return s.follow(ctx, request, parked)
-	case parked != nil:
+	}
+	if parked != nil {
 		parked.cancel() // the client has gone on without answering
-		fallthrough
-	default:
-		if state != "" {
-			return nil, protocol.Errorf(protocol.CodeInterrupted, "the cell that asked this question has ended")
-		}
+	}
+	if state != "" {
+		return nil, protocol.Errorf(protocol.CodeInterrupted, "the cell that asked this question has ended")
 	}
 
 	cell := s.Cell
