@@ -145,6 +145,9 @@ type Result struct {
 	Completion *Completion `json:"-"`
 }
 
+// Scrubber makes the function that takes a Result's Passwords out of a cell's source.
+type Scrubber func(passwords map[string]string) func(file, source string) string
+
 // TabInfo says where a tab is.
 type TabInfo struct {
 	ID      string `json:"id"`

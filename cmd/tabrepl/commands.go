@@ -5,6 +5,7 @@ import (
 
 	"github.com/tabrepl/tabrepl/kernel/api"
 	"github.com/tabrepl/tabrepl/kernel/cell"
+	"github.com/tabrepl/tabrepl/kernel/journal"
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/repl/cli"
 	"github.com/tabrepl/tabrepl/repl/terminal"
@@ -58,7 +59,7 @@ func (c *replCommand) run(a *app) int {
 func (a *app) terminal() *terminal.Terminal {
 	template := a.flags.cell("terminal", 0, defaultMaxOutput)
 	template.Style.Inspect, template.Style.Color = true, wantsColor(os.Stdout)
-	return &terminal.Terminal{Printer: a.Printer, Session: a.Session, Cell: template, Incomplete: cell.Incomplete, Help: a.help}
+	return &terminal.Terminal{Printer: a.Printer, Session: a.Session, Cell: template, Incomplete: cell.Incomplete, Help: a.help, Scrub: journal.Scrub}
 }
 
 type runCommand struct {

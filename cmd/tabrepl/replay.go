@@ -96,6 +96,7 @@ func (a *app) replay(replay *notebook.Replay, files ...string) int {
 	if a.wantsAllOutput() {
 		replay.Cell.MaxOutput = 0
 	}
+	replay.Scrub = journal.Scrub
 	replay.Syntax = notebook.Syntax{Incomplete: cell.Incomplete, Check: func(name, source string) error {
 		_, err := cell.Compile(name, source)
 		return err

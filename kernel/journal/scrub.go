@@ -27,6 +27,15 @@ type scrubber struct {
 	inText, inCode mask.Set
 }
 
+// Scrub takes passwords, given as in protocol.Result, out of source that is kept outside the journal.
+func Scrub(passwords map[string]string) func(file, source string) string {
+	var s scrubber
+	for name, value := range passwords {
+		s.add(name, value)
+	}
+	return s.source
+}
+
 func (s *scrubber) knows(value string) bool { return s.names[value] != "" }
 
 func (s *scrubber) add(name, value string) {

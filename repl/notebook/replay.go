@@ -24,6 +24,7 @@ import (
 type Replay struct {
 	display.Printer
 	Syntax Syntax
+	Scrub  protocol.Scrubber
 	// Cell is the template of each cell.
 	Cell protocol.Cell
 	// Session with no Name means a fresh one for each file.

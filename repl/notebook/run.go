@@ -100,6 +100,12 @@ func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 	}
 	step.Result, step.Actions = *result, result.Actions
 	cell.Source = cmp.Or(strings.TrimPrefix(result.Scrubbed, padding), cell.Source) // or a password would reach the log and the reports
+	if len(result.Passwords) > 0 {
+		scrub := r.Scrub(result.Passwords)
+		for _, earlier := range r.cells[:r.ran-1] {
+			earlier.Source = scrub(r.path, earlier.Source)
+		}
+	}
 	r.progress(cell, result)
 	return result
 }

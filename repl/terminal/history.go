@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -38,22 +39,64 @@ type historyEntry struct {
 // openHistory always returns a history that can be used.
 func openHistory(path string, editor *liner.State) (*history, error) {
 	h := &history{path: path, editor: editor}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return h, nil
-	}
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	recent := lines[max(0, len(lines)-liner.HistoryLimit):]
-	for _, line := range recent {
-		var entry historyEntry
-		if json.Unmarshal(line, &entry, protocol.JSONOptions()) == nil { // a torn line costs only itself
-			editor.AppendHistory(fold(entry.Code))
-		}
-	}
-	if len(lines) > 10*liner.HistoryLimit {
-		err = atomic.WriteFile(path, bytes.NewReader(bytes.Join(recent, nil)))
+	lines, err := h.read()
+	if recent := h.recall(lines); len(lines) > 10*liner.HistoryLimit {
+		err = h.write(recent)
 	}
 	return h, err
+}
+
+func (h *history) read() (lines [][]byte, err error) {
+	data, err := os.ReadFile(h.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return slices.Collect(bytes.Lines(data)), err
+}
+
+func (h *history) write(lines [][]byte) error {
+	return atomic.WriteFile(h.path, bytes.NewReader(bytes.Join(lines, nil)))
+}
+
+// recall gives the editor the last lines in place of what it had, and returns them.
+func (h *history) recall(lines [][]byte) (recent [][]byte) {
+	h.editor.ClearHistory()
+	recent = lines[max(0, len(lines)-liner.HistoryLimit):]
+	for _, line := range recent {
+		if code, ok := decodeEntry(line); ok {
+			h.editor.AppendHistory(fold(code))
+		}
+	}
+	return recent
+}
+
+// scrub rewrites the entries that were typed before a password in them was known to be one.
+func (h *history) scrub(scrub func(file, source string) string) error {
+	lines, err := h.read()
+	changed := false
+	for i, line := range lines {
+		code, _ := decodeEntry(line)
+		if scrubbed := scrub("", code); scrubbed != code {
+			lines[i], changed = encodeEntry(scrubbed), true
+		}
+	}
+	if err != nil || !changed {
+		return err
+	}
+	h.recall(lines)
+	return h.write(lines)
+}
+
+func encodeEntry(code string) []byte {
+	line, _ := json.Marshal(historyEntry{historyVersion, code}, protocol.JSONOptions()) // plain data
+	return append(line, '\n')
+}
+
+// decodeEntry reports false for a torn line, which costs only itself.
+func decodeEntry(line []byte) (code string, ok bool) {
+	var entry historyEntry
+	err := json.Unmarshal(line, &entry, protocol.JSONOptions())
+	return entry.Code, err == nil
 }
 
 func (h *history) add(code string) error {
@@ -67,8 +110,7 @@ func (h *history) add(code string) error {
 		return fmt.Errorf("history is not being saved: %w", err)
 	}
 	defer file.Close()
-	line, _ := json.Marshal(historyEntry{historyVersion, code}, protocol.JSONOptions())
-	_, err = file.Write(append(line, '\n'))
+	_, err = file.Write(encodeEntry(code))
 	return err
 }
 

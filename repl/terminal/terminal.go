@@ -30,6 +30,7 @@ type Terminal struct {
 	// Incomplete reports whether source needs more lines.
 	Incomplete func(source string) bool
 	Help       func(topic string) (string, error)
+	Scrub      protocol.Scrubber
 
 	client  *protocol.Client
 	editor  *liner.State
@@ -133,6 +134,11 @@ func (t *Terminal) run(code, file string) string {
 		return code
 	}
 	t.Result(result)
+	if len(result.Passwords) > 0 {
+		if err := t.history.scrub(t.Scrub(result.Passwords)); err != nil {
+			t.Error(fmt.Errorf("a password could not be taken out of the history: %w", err))
+		}
+	}
 	return cmp.Or(result.Scrubbed, code)
 }
 
