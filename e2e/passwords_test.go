@@ -33,10 +33,10 @@ func TestHistoryLosesAPasswordTypedEarlier(t *testing.T) {
 	testbin.Contains(t, textOfFile(t, user.Home, "history"), "'unrelated'", "tab.fill")
 }
 
-func TestReplayReportsLoseAPasswordWrittenEarlier(t *testing.T) {
+func TestReplayReportsLoseAPasswordInAnyCell(t *testing.T) {
 	user := testbin.NewUser(t)
-	user.Write("login.js", "// %%\n"+declarePassword+"\n// %%\n"+fillPassword)
-	user.OK("replay", "login.js", "-o", "report.html", "--junit", "junit.xml")
+	user.Write("login.js", "// %%\n"+declarePassword+"\n// %%\n"+fillPassword+"\n// %%\nthrow 1\n// %%\nconst again = 'correct-horse'")
+	user.Fails(1, "replay", "login.js", "-o", "report.html", "--junit", "junit.xml")
 	wantScrubbed(t, user.Dir, "report.html")
 	wantScrubbed(t, user.Dir, "junit.xml")
 }

@@ -3,6 +3,7 @@ package notebook
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"strings"
 	"time"
@@ -37,6 +38,8 @@ type run struct {
 	failure  *failure
 	refused  bool
 	finished bool
+	// passwords gathers those of every cell's Result.
+	passwords map[string]string
 }
 
 func (r *run) run(ctx context.Context) {
@@ -50,6 +53,8 @@ func (r *run) run(ctx context.Context) {
 		return
 	}
 	defer leave()
+	r.passwords = map[string]string{}
+	defer r.scrubSources()
 	cells := r.cells
 	if r.Until > 0 {
 		cells = cells[:r.Until]
@@ -100,14 +105,18 @@ func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 	}
 	step.Result, step.Actions = *result, result.Actions
 	cell.Source = cmp.Or(strings.TrimPrefix(result.Scrubbed, padding), cell.Source) // or a password would reach the log and the reports
-	if len(result.Passwords) > 0 {
-		scrub := r.Scrub(result.Passwords)
-		for _, earlier := range r.cells[:r.ran-1] {
-			earlier.Source = scrub(r.path, earlier.Source)
-		}
-	}
+	maps.Copy(r.passwords, result.Passwords)
 	r.progress(cell, result)
 	return result
+}
+
+// scrubSources keeps a password out of the reports also where it stands before the cell that
+// filled it, or in a cell that did not run.
+func (r *run) scrubSources() {
+	scrub := r.Scrub(r.passwords)
+	for _, cell := range r.cells {
+		cell.Source = scrub(r.path, cell.Source)
+	}
 }
 
 func (r *run) request(code string) protocol.Cell {
