@@ -1,6 +1,9 @@
 package protocol
 
 import (
+	"bytes"
+	"iter"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -8,6 +11,9 @@ import (
 // TagKey marks a Tagged object in wire JSON. It is always that object's first member, and the
 // worker refuses to send an object of the user's that has it.
 const TagKey = "$tabrepl"
+
+// TagPrefix is how a Tagged object starts. A quote inside a string is escaped, so nothing else does.
+const TagPrefix = `{"` + TagKey + `":`
 
 // Tagged stands in wire JSON for a value that plain JSON would lose.
 //
@@ -41,4 +47,27 @@ const (
 // JSONOptions are how we read and write JSON: pages hold lone surrogates, and output is stable.
 func JSONOptions() json.Options {
 	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+}
+
+// Members yields an object's members, or an array's items with no names, in order and as slices of
+// value. That must be valid JSON already: the sequence just ends at a fault.
+func Members(value jsontext.Value) iter.Seq2[string, jsontext.Value] {
+	return func(yield func(string, jsontext.Value) bool) {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(value), JSONOptions(), jsontext.AllowDuplicateNames(true))
+		_, _ = decoder.ReadToken() // a fault shows again in ReadValue
+		for {
+			var name string
+			if value.Kind() == '{' {
+				token, err := decoder.ReadToken()
+				if err != nil || token.Kind() != '"' {
+					return
+				}
+				name = token.String()
+			}
+			member, err := decoder.ReadValue()
+			if end := int(decoder.InputOffset()); err != nil || !yield(name, value[end-len(member):end]) {
+				return
+			}
+		}
+	}
 }

@@ -15,13 +15,10 @@ import (
 	"github.com/tabrepl/tabrepl/protocol/schema"
 )
 
-const tagPrefix = `{"` + protocol.TagKey + `":`
-
 // CheckData refuses wire JSON that holds what is not data: a function, a promise or a secret.
 func CheckData(value schema.Value) error {
 	for _, tag := range []string{protocol.TagFunction, protocol.TagSecret, protocol.TagOther} {
-		// A quote inside a string is escaped, so this can only be a tagged value.
-		if at := bytes.Index(value.Raw, []byte(tagPrefix+`"`+tag+`"`)); at >= 0 {
+		if at := bytes.Index(value.Raw, []byte(protocol.TagPrefix+`"`+tag+`"`)); at >= 0 {
 			found, _ := jsontext.NewDecoder(bytes.NewBuffer(value.Raw[at:]), protocol.JSONOptions()).ReadValue()
 			return schema.NewValue("every part of the data", found, nil).Expected("plain data")
 		}
@@ -45,7 +42,7 @@ func copyPlain(out *jsontext.Encoder, wire []byte) error {
 		return bytes.HasPrefix(bytes.TrimLeft(wire[in.InputOffset():], ",:"), []byte(prefix))
 	}
 	for {
-		if next(tagPrefix) {
+		if next(protocol.TagPrefix) {
 			var tagged protocol.Tagged
 			if err := json.UnmarshalDecode(in, &tagged); err != nil {
 				return err
@@ -62,7 +59,7 @@ func copyPlain(out *jsontext.Encoder, wire []byte) error {
 			return err
 		}
 		container, tokens := in.StackIndex(in.StackDepth())
-		if isName := container == '{' && tokens%2 == 1; isName && next(tagPrefix+`"`+protocol.TagUndefined+`"`) {
+		if isName := container == '{' && tokens%2 == 1; isName && next(protocol.TagPrefix+`"`+protocol.TagUndefined+`"`) {
 			err = in.SkipValue()
 		} else {
 			err = out.WriteToken(token)

@@ -22,10 +22,7 @@ func table(rows []jsontext.Value, comma rune) ([]byte, error) {
 			return nil, protocol.Errorf(protocol.CodeInvalidArgument, "data[%d] is not the same kind of row as data[0]", i).
 				WithHint("make every row an object, or every row an array; a .jsonl file takes any rows")
 		}
-		names, cells, err := cellsOf(row)
-		if err != nil {
-			return nil, err
-		}
+		names, cells := cellsOf(row)
 		if records[i] = cells; row.Kind() != '{' {
 			continue
 		}
@@ -62,29 +59,14 @@ func table(rows []jsontext.Value, comma rune) ([]byte, error) {
 	return out.Bytes(), writer.Error()
 }
 
-func cellsOf(row jsontext.Value) (names, cells []string, err error) {
+func cellsOf(row jsontext.Value) (names, cells []string) {
 	if row.Kind() != '{' && row.Kind() != '[' {
-		return nil, []string{cell(row)}, nil
+		return nil, []string{cell(row)}
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(row), protocol.JSONOptions())
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil, nil, err
+	for name, value := range protocol.Members(row) {
+		names, cells = append(names, name), append(cells, cell(value))
 	}
-	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
-		if row.Kind() == '{' {
-			name, err := decoder.ReadToken()
-			if err != nil {
-				return nil, nil, err
-			}
-			names = append(names, name.String())
-		}
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return nil, nil, err
-		}
-		cells = append(cells, cell(value))
-	}
-	return names, cells, nil
+	return names, cells
 }
 
 func cell(value jsontext.Value) string {

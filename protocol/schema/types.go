@@ -112,11 +112,10 @@ func (*JSON) Forms() []any { return []any{jsontext.Value{}} }
 // Decode implements Custom.
 func (j *JSON) Decode(v Value) error {
 	*j = JSON(v.Raw)
-	if !bytes.Contains(v.Raw, []byte(tagPrefix)) {
+	at := bytes.Index(v.Raw, []byte(protocol.TagPrefix))
+	if at < 0 {
 		return nil
 	}
-	// A quote inside a string is escaped, so the prefix can only be a tagged value.
-	at := bytes.Index(v.Raw, []byte(tagPrefix))
 	decoder := jsontext.NewDecoder(bytes.NewReader(v.Raw), protocol.JSONOptions())
 	for decoder.InputOffset() <= int64(at) {
 		if _, err := decoder.ReadToken(); err != nil {

@@ -23,8 +23,6 @@ import (
 	"github.com/tabrepl/tabrepl/protocol"
 )
 
-const tagPrefix = `{"` + protocol.TagKey + `":`
-
 // Env supplies what an argument only names. The supervisor makes one for each call.
 type Env interface {
 	Secret(name string) (string, error)
@@ -75,7 +73,7 @@ func (v Value) IsNullish() bool { return v.IsUndefined() || v.Raw.Kind() == 'n' 
 
 // Tag is the value's wire tag, or "" for plain JSON.
 func (v Value) Tag() string {
-	rest, tagged := bytes.CutPrefix(v.Raw, []byte(tagPrefix+`"`))
+	rest, tagged := bytes.CutPrefix(v.Raw, []byte(protocol.TagPrefix+`"`))
 	if !tagged {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package jupyter
 
 import (
-	"bytes"
 	"fmt"
 	"html"
 	"slices"
@@ -56,12 +55,7 @@ func tableOf(value jsontext.Value) string {
 	rows := make([]map[string]string, min(len(items), tableRows))
 	for i := range rows {
 		rows[i] = map[string]string{}
-		members := jsontext.NewDecoder(bytes.NewReader(items[i]), protocol.JSONOptions())
-		_, _ = members.ReadToken() // Unmarshal has checked all of it
-		for members.PeekKind() == '"' {
-			name, _ := members.ReadToken()
-			column := name.String()
-			cell, _ := members.ReadValue()
+		for column, cell := range protocol.Members(items[i]) {
 			if rows[i][column] = cellText(cell); !slices.Contains(columns, column) {
 				columns = append(columns, column)
 			}

@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net/url"
@@ -221,23 +220,8 @@ type member struct {
 
 // members lists an object's members, or an array's items with no names, in order.
 func members(value jsontext.Value) (list []member) {
-	decoder := jsontext.NewDecoder(bytes.NewReader(value), jsontext.AllowDuplicateNames(true))
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil
+	for name, item := range protocol.Members(value) {
+		list = append(list, member{name, item})
 	}
-	for {
-		var name string
-		if value.Kind() == '{' {
-			token, err := decoder.ReadToken()
-			if err != nil || token.Kind() != '"' {
-				return list
-			}
-			name = token.String()
-		}
-		item, err := decoder.ReadValue()
-		if err != nil {
-			return list
-		}
-		list = append(list, member{name, item.Clone()})
-	}
+	return list
 }
