@@ -40,8 +40,6 @@ func (w *worker) sleep(call sobek.FunctionCall) sobek.Value {
 }
 
 func (w *worker) browserMap(call sobek.FunctionCall) sobek.Value {
-	function, err := w.realm.RunScript("tabrepl:map", "(() => {"+mapSource+"\nreturn mapTabs })()")
-	engine.Must(err)
 	open := func(sobek.FunctionCall) sobek.Value {
 		tab, _ := w.callMethod(w.method("browser.tabs.new"), "", nil)
 		return tab
@@ -49,11 +47,19 @@ func (w *worker) browserMap(call sobek.FunctionCall) sobek.Value {
 	refuse := func(problem string) {
 		w.throw(protocol.Errorf(protocol.CodeInvalidArgument, "browser.map: %s", problem).WithHint("see help('browser.map')"))
 	}
-	tools := w.realm.NewObject()
-	for name, tool := range map[string]any{"open": open, "refuse": refuse, "Error": w.realm.Builtin("Error"), "Symbol": w.realm.Builtin("Symbol")} {
-		engine.Put(tools, name, w.realm.ToValue(tool))
+	tools := map[string]any{"open": open, "refuse": refuse, "Error": w.realm.Builtin("Error"), "Symbol": w.realm.Builtin("Symbol")}
+	return w.callScript("map", mapSource, "mapTabs", tools, call.Arguments...)
+}
+
+// callScript calls the function that an embedded file declares, with an object of tools before its arguments.
+func (w *worker) callScript(name, source, function string, tools map[string]any, arguments ...sobek.Value) sobek.Value {
+	declared, err := w.realm.RunScript("tabrepl:"+name, "(() => {"+source+"\nreturn "+function+" })()")
+	engine.Must(err)
+	object := w.realm.NewObject()
+	for key, tool := range tools {
+		engine.Put(object, key, w.realm.ToValue(tool))
 	}
-	return engine.Call(function, nil, append([]sobek.Value{tools}, call.Arguments...)...)
+	return engine.Call(declared, nil, append([]sobek.Value{object}, arguments...)...)
 }
 
 func (w *worker) method(name string) *protocol.Method {

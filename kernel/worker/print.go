@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/grafana/sobek"
@@ -32,7 +31,7 @@ func (m marks) set(o *sobek.Object, printed string, image *protocol.Image) {
 		engine.Must(o.DefineDataPropertySymbol(key, value, sobek.FLAG_FALSE, sobek.FLAG_TRUE, sobek.FLAG_FALSE))
 	}
 	if image != nil {
-		printed = fmt.Sprintf("[image] %s (%dx%d)", image.Path, image.Width, image.Height)
+		printed = image.String()
 		hide(m.image, m.realm.NewArray(image.Path, image.Width, image.Height))
 	}
 	if printed != "" {
@@ -90,16 +89,21 @@ func (w *worker) valueText(v sobek.Value, style protocol.Style) string {
 			_, printsAsText := w.marks.text(o)
 			return nil, printsAsText
 		}}
-		if text, ok := encoder.Plain(v); ok && !style.TOON {
-			return string(text)
-		} else if ok {
-			if compact, err := toon.Encode(text); err == nil {
-				return compact
-			}
-			return string(text)
+		if text, ok := encoder.Plain(v); ok {
+			return dataText(text, style)
 		}
 	}
 	options := inspect.Defaults()
 	options.Depth, options.Colors = valueDepth, style.Color
 	return w.inspector.Inspect(v, options)
+}
+
+// dataText is JSON as the style wants it.
+func dataText(text []byte, style protocol.Style) string {
+	if style.TOON {
+		if compact, err := toon.Encode(text); err == nil {
+			return compact
+		}
+	}
+	return string(text)
 }

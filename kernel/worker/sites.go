@@ -36,20 +36,14 @@ func (w *worker) openSites() {
 }
 
 func (w *worker) savedSites() *sobek.Object {
-	function, err := w.realm.RunScript("tabrepl:sites", "(() => {"+sitesSource+"\nreturn savedSites })()")
-	engine.Must(err)
-	tools := w.realm.NewObject()
-	for name, tool := range map[string]any{
+	return w.callScript("sites", sitesSource, "savedSites", map[string]any{
 		"prepare": func(call sobek.FunctionCall) sobek.Value {
 			prepared, _ := w.callMethod(w.method("tools.prepare"), "", call.Arguments)
 			return prepared
 		},
 		"load":  func(file string) sobek.Value { return w.host.Import(file, "") },
 		"Error": w.realm.Builtin("Error"), "Proxy": w.realm.Builtin("Proxy"),
-	} {
-		engine.Put(tools, name, w.realm.ToValue(tool))
-	}
-	return engine.Call(function, nil, tools).(*sobek.Object)
+	}).(*sobek.Object)
 }
 
 // defineHelper is tools.define. The supervisor checks and saves; only the VM knows what run needs.

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tabrepl/tabrepl/protocol"
+	"github.com/tabrepl/tabrepl/protocol/help"
 	"github.com/tabrepl/tabrepl/protocol/schema"
 )
 
@@ -55,7 +56,7 @@ func (s *server) addTools(mcp *sdk.Server) {
 	addTool(mcp, &sdk.Tool{
 		Name: "docs_get", Annotations: reads(false),
 		Description: "Short help with an example, on a method ('Tab.act'), an error code, a saved site ('example.com') or a guide: " +
-			"workflow, cells, targets, waiting, forms, reading, errors, attaching, replay, sites. No topic lists every method.",
+			strings.Join(help.Guides(), ", ") + ". No topic lists every method.",
 	}, s.docs)
 	addTool(mcp, &sdk.Tool{
 		Name: "doctor", Annotations: reads(false),

@@ -11,6 +11,7 @@ import (
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 // A shape is how an object prints, apart from its properties.
@@ -176,7 +177,7 @@ func (p *printer) internals(o *sobek.Object, kind engine.Kind) func(level int) [
 			shown := min(len(data), max(p.MaxArrayLength, 0))
 			hex := fmt.Sprintf("% x", data[:shown])
 			if shown < len(data) {
-				hex += " ... " + count(len(data)-shown, "more byte")
+				hex += " ... " + protocol.Counted(len(data)-shown, "more byte")
 			}
 			return []string{p.paint(special, "[Uint8Contents]") + ": <" + hex + ">", "byteLength: " + p.paint(numeric, strconv.Itoa(len(data)))}
 		}
@@ -224,7 +225,7 @@ func (p *printer) collectionShape(o *sobek.Object, kind engine.Kind) shape {
 			}
 		}
 		if covered < length {
-			entries = append(entries, morePrefix+count(length-covered, "more item"))
+			entries = append(entries, morePrefix+protocol.Counted(length-covered, "more item"))
 		}
 		return entries
 	}
@@ -251,7 +252,7 @@ func allNumbers(array *sobek.Object, limit int) bool {
 func (p *printer) elements(array *sobek.Object, level, limit int) (entries []string, covered int) {
 	holesUpTo := func(i int) {
 		if i > covered && len(entries) < limit {
-			entries, covered = append(entries, p.paint(faint, "<"+count(i-covered, "empty item")+">")), i
+			entries, covered = append(entries, p.paint(faint, "<"+protocol.Counted(i-covered, "empty item")+">")), i
 		}
 	}
 	for i, element := range engine.Elements(array) {

@@ -9,6 +9,7 @@ import (
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 // A style is the terminal's codes for turning a colour on and off.
@@ -68,7 +69,7 @@ func symbolText(symbol sobek.Value) string { return "Symbol(" + escape(symbol.St
 func (p *printer) string(s sobek.String) string {
 	trailer := ""
 	if more := s.Length() - max(p.MaxStringLength, 0); more > 0 {
-		s, trailer = s.Substring(0, s.Length()-more), "... "+count(more, "more character")
+		s, trailer = s.Substring(0, s.Length()-more), "... "+protocol.Counted(more, "more character")
 	}
 	text := engine.Text(s)
 	const shortest = 16
@@ -80,13 +81,6 @@ func (p *printer) string(s sobek.String) string {
 		lines = append(lines, p.paint(textual, quote(line)))
 	}
 	return strings.Join(lines, " +\n"+strings.Repeat(" ", p.indent+2)) + trailer
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // quote picks the quotation mark that needs no escaping.
