@@ -132,11 +132,4 @@ func (t *Tab) AnswerDialog(ctx context.Context, answer DialogAnswer) (Effects, e
 }
 
 // clip shortens text for a message.
-func clip(text string, limit int) string {
-	for i := range text {
-		if limit--; limit < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
+func clip(text string, limit int) string { return protocol.Clip(text, limit) }

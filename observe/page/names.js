@@ -9,7 +9,7 @@ const maxName = 1000
 const maxDepth = 100
 
 /** Roles that take their name from what they hold. */
-export const namedByContent = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+const namedByContent = words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`)
 
 const embeddedFields = words('textbox searchbox combobox listbox slider spinbutton progressbar meter')

@@ -22,7 +22,7 @@ const between = [0.75, 0.25, 0.625, 0.375, 0.875, 0.125]
 const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
-export function isControl(element) {
+function isControl(element) {
   if (controlRoles.has(roleOf(element)) || element.matches('iframe,[onclick]')) return true
   if (element instanceof HTMLLabelElement) return element.control !== null
   const parent = parentOf(element)

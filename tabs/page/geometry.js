@@ -41,7 +41,7 @@ export function isInert(element) {
  * @param {Element} element
  * @returns {DOMRect[]} one for each line of an inline element; those of its content if it has none
  */
-export function boxesOf(element) {
+function boxesOf(element) {
   if (element instanceof HTMLAreaElement) return areaBoxes(element)
   const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0
   const own = [...element.getClientRects()].filter(hasArea)

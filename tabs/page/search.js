@@ -42,7 +42,7 @@ export function describe(element, items) {
  * @param {Element} element
  * @returns {Described} with the text of its row, to tell it from others
  */
-export function describeCandidate(element) {
+function describeCandidate(element) {
   return { ...describe(element), item: itemOf(element)?.texts.join(' ') }
 }
 
