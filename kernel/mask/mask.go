@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/tabrepl/tabrepl/protocol"
 )
@@ -32,6 +33,13 @@ type secret struct{ value, marker string }
 
 // Add masks value as "[secret NAME]" from now on. An earlier value of that name stays masked.
 func (s *Set) Add(name, value string) {
+	s.add(name, value)
+	// A server that reads a header as Latin-1 echoes each byte as a character.
+	misread, _ := charmap.ISO8859_1.NewDecoder().String(value) // it has every byte
+	s.add(name, misread)
+}
+
+func (s *Set) add(name, value string) {
 	value = strings.Join(strings.Fields(value), " ") // fields and observations tidy white space
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -28,6 +28,7 @@ func TestText(t *testing.T) {
 	}{
 		{[]string{`p@ss "w/ö"&`}, `q=p%40ss+%22w%2f%C3%B6%22%26&n=1`, `q=[secret A]&n=1`},
 		{[]string{`p@ss "w/ö"&`}, `"p@ss \"w\/\u00F6\"\u0026"`, `"[secret A]"`},
+		{[]string{"clé-à-1"}, "x-key: cl\u00c3\u00a9-\u00c3\u00a0-1", "x-key: [secret A]"},
 		{[]string{"a_b*c"}, `**a\_b\*c**`, `**[secret A]**`},
 		{[]string{"key😀"}, `key\ud83d\ude00`, `[secret A]`},
 		{[]string{"token\n"}, "a token.", "a [secret A]."},
