@@ -35,6 +35,7 @@ func TestCookiesAndSavedState(t *testing.T) {
 	for _, cookie := range []string{"value: 'a'", "value: 'a;b', url: site", "value: 'a', url: site, sameSite: 'None'", "value: 'a', url: site, expires: Date.now()"} {
 		u.Want("await cookies.set({name: 'bad', "+cookie+"}).catch(e => e.code)", "invalid_argument")
 	}
+	u.Want("[await cookies.clear({name: ''}), await cookies.clear({domain: ''})]", "[0,0]")
 	u.Want("await cookies.set(await cookies.get()); [await cookies.clear({name: 'deep'}), await names()]", `[1,"wide,sid,part"]`)
 
 	u.Eval(`var tab = await browser.tabs.new(other); await tab.evaluate(() => { localStorage.left = 'behind' })
@@ -57,6 +58,11 @@ func TestCookiesAndSavedState(t *testing.T) {
 	}
 	u.Want(`var tab = await browser.tabs.new(site);
 		[await tab.title(), await tab.evaluate('localStorage.token'), await tab.goto(other) && await tab.evaluate('localStorage.left')]`, `["sid=1","ö\"\n","behind"]`)
+	framed := newLoopback(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<script>localStorage.framed = 1</script>")
+	})
+	u.Want(`await tab.goto(site); await tab.evaluate(src => new Promise(onload => document.body.append(Object.assign(document.createElement('iframe'), {src, onload}))).then(() => {}), {arg: '`+framed+`'});
+		(await browser.saveState('framed.json')).origins.includes('`+framed+`')`, "true")
 	for _, text := range []string{"", "[]", "{}", `{"cookies": [`, `{"origins": [{"origin": "file:///"}]}`} {
 		u.Write("bad.json", text)
 		testbin.Contains(t, u.Fails(1, "-e", "await browser.loadState('bad.json')"), "bad.json is not a storage-state file")

@@ -50,8 +50,8 @@ func storageMethods() []method {
 }
 
 type cookieFields struct {
-	Name   string              `json:"name,omitzero"`
-	Domain string              `json:"domain,omitzero" doc:"with its subdomains"`
+	Name   *string             `json:"name,omitzero"`
+	Domain *string             `json:"domain,omitzero" doc:"with its subdomains"`
 	URL    schema.List[string] `json:"url,omitzero" doc:"those that a request to it could carry"`
 }
 
@@ -81,7 +81,7 @@ func (f *cookieFilter) Decode(v schema.Value) error {
 }
 
 func (f cookieFilter) excludes(c storage.Cookie) bool {
-	return f.fields.Name != "" && c.Name != f.fields.Name || f.fields.Domain != "" && !c.Within(f.fields.Domain) ||
+	return f.fields.Name != nil && c.Name != *f.fields.Name || f.fields.Domain != nil && !c.Within(*f.fields.Domain) ||
 		f.fields.URL != nil && !slices.ContainsFunc(f.urls, c.GoesTo)
 }
 
@@ -116,7 +116,7 @@ func setCookies(ctx context.Context, c *Call, b *tabs.Browser, given schema.List
 }
 
 func clearCookies(ctx context.Context, c *Call, b *tabs.Browser, filter cookieFilter) (int, error) {
-	if fields := filter.fields; !b.Launched() && fields.Name == "" && fields.Domain == "" && fields.URL == nil {
+	if fields := filter.fields; !b.Launched() && fields.Name == nil && fields.Domain == nil && fields.URL == nil {
 		return 0, protocol.Errorf(protocol.CodeDenied, "that would sign the user of this browser out of every site").
 			WithHint("name the site: browser.cookies.clear({domain: 'example.com'})")
 	}

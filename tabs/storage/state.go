@@ -67,10 +67,20 @@ func originOf(address string) string {
 	return (&url.URL{Scheme: u.Scheme(), Host: u.Host()}).String()
 }
 
-// Hook is the tabs.Hook that notes the origins for Save.
+// Hook is the tabs.Hook that notes the origins for Save: a page's, and those of the frames in its
+// process, which are of its site. Other frames have a partition of their own, which the file cannot express.
 func Hook(t *tabs.Tab, s *cdp.Session, kind string) {
 	if kind == "page" {
-		s.Handle(page.FrameNavigated.Method, func(jsontext.Value) { tabs.Part[visited](t.Browser()).add(t.URL()) })
+		s.Handle(page.FrameNavigated.Method, func(raw jsontext.Value) {
+			var e struct {
+				Frame struct {
+					URL string `json:"url"`
+				} `json:"frame"`
+			}
+			if cdp.Unmarshal(raw, &e) == nil {
+				tabs.Part[visited](t.Browser()).add(e.Frame.URL)
+			}
+		})
 	}
 }
 
