@@ -89,5 +89,6 @@ func TestDevToolsAsAGuest(t *testing.T) {
 		u.Want(`const [theirs] = await browser.chrome.call('tabs.query', {title: 'Theirs'}), code = (...call) => browser.chrome.call(...call).then(() => 'ok', e => e.code);
 			[await code('tabs.remove', theirs.id), await code('tabs.update', [tab, {active: true}]), await code('tabs.group', {tabIds: tab}),
 				(await browser.cdp.send('Extensions.getExtensions')).extensions.filter(e => e.name == 'tabrepl').length].join()`, "denied,denied,ok,0")
+		u.Want(`failure(browser.chrome.call('tabs.discard', [tab]))`, "denied: tabs.discard is not offered in a browser that we attached to, for any tab")
 	})
 }

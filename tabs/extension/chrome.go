@@ -107,6 +107,8 @@ func (c Chrome) Call(ctx context.Context, method string, args []any) (jsontext.V
 		Error   string `json:"error"`
 		Invalid bool   `json:"invalid"`
 		Denied  bool   `json:"denied"`
+		// Instead is what a guest may call, if the method itself is denied.
+		Instead []string `json:"instead"`
 	}
 	err := c.with(ctx, func(ask ask) error {
 		if _, err := offered(ask, method); err != nil {
@@ -117,6 +119,9 @@ func (c Chrome) Call(ctx context.Context, method string, args []any) (jsontext.V
 	switch {
 	case err != nil:
 		return nil, err
+	case outcome.Instead != nil:
+		return nil, protocol.Errorf(protocol.CodeDenied, "%s is not offered in a browser that we attached to, for any tab", method).
+			WithHint("there you may read, and on the session's tabs call %s", strings.Join(outcome.Instead, ", "))
 	case outcome.Denied:
 		return nil, protocol.Errorf(protocol.CodeDenied, "in a browser that we attached to, %s may change only tabs that this session opened or claimed, and take no focus", method).
 			WithHint("name the tabs, and claim a user's with browser.user.claimTab")

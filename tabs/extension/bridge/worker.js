@@ -3,8 +3,18 @@
 /** @type {any} */
 const api = /** @type {any} */ (globalThis).chrome
 
-/** What a guest may do to a tab of its own, or to a group of them. None takes the focus. */
-const guestMethods = /^(tabs\.(group|ungroup|move|reload|remove|update|setZoom)|tabGroups\.(update|move))$/
+/** What a guest may do to a tab of its own, or to a group of them. None takes the focus or, as discard does, replaces the tab. */
+const guestMethods = [
+  'tabs.group',
+  'tabs.ungroup',
+  'tabs.move',
+  'tabs.reload',
+  'tabs.remove',
+  'tabs.update',
+  'tabs.setZoom',
+  'tabGroups.update',
+  'tabGroups.move',
+]
 
 /** @param {string} method */
 const reads = (method) => /\.(query|get\w*)$/.test(method)
@@ -38,7 +48,7 @@ function signature(method) {
  */
 async function guestMay(method, [first, second], ours) {
   if (reads(method)) return true
-  if (!guestMethods.test(method) || second?.active || second?.highlighted || second?.selected) return false
+  if (second?.active || second?.highlighted || second?.selected) return false
   const ids = method.startsWith('tabGroups.')
     ? (await api.tabs.query({ groupId: first })).map((/** @type {any} */ tab) => tab.id)
     : [method === 'tabs.group' ? first?.tabIds : first].flat()
@@ -52,6 +62,7 @@ async function guestMay(method, [first, second], ours) {
  * @param {string[] | null} guestTabs the target ids of our tabs, in a browser that is not ours
  */
 async function call(method, given, guestTabs) {
+  if (guestTabs && !reads(method) && !guestMethods.includes(method)) return { denied: true, instead: guestMethods }
   /** @returns {Promise<{id: string, tabId?: number}[]>} */
   const pages = async () =>
     (await api.debugger.getTargets()).filter((/** @type {any} */ target) => target.type === 'page')
