@@ -48,6 +48,11 @@ func TestDownloads(t *testing.T) {
 		testbin.Contains(t, u.Eval(`failure(tab.download((await tab.goto('`+halves+`?broken')).download))`), "failed: the download of")
 	})
 
+	d.on(t, "a final slash makes a folder", ``, func(_ *testing.T, u *testbin.User) {
+		u.Want(`const {download: file} = await tab.goto('`+d.serve("x", "Content-Disposition", "attachment; filename=r.txt")+`')
+			await tab.download(file, {path: 'new/'}); await tab.download(file, {path: 'new/'}); require('fs').readdirSync('new').sort().join()`, "r-2.txt,r.txt")
+	})
+
 	d.on(t, "a popup is a tab", `<a target=_blank href="`+d.site.Page(`<title>Popup</title>`)+`">open</a>`, func(_ *testing.T, u *testbin.User) {
 		u.Want(`(await browser.tabs.get((await tab.click({text: 'open'})).openedTabs[0])).title()`, "Popup")
 	})

@@ -41,8 +41,25 @@ func (k *downloadKey) Decode(v schema.Value) error {
 	return nil
 }
 
+// destination is a path that remembers its final slash, which names a folder that may not be there yet.
+type destination struct {
+	path   schema.Path
+	folder bool
+}
+
+func (*destination) Forms() []any { return []any{""} }
+
+func (d *destination) Decode(v schema.Value) error {
+	var given string
+	if err := v.Into(&given); err != nil {
+		return err
+	}
+	d.folder = given != "" && os.IsPathSeparator(given[len(given)-1])
+	return v.Into(&d.path)
+}
+
 type downloadOptions struct {
-	Path       schema.Path      `json:"path,omitzero" doc:"a file to copy it to, or a folder to copy it into"`
+	Path       destination      `json:"path,omitzero" doc:"a file to copy it to, or a folder to copy it into; end a new folder with /"`
 	OnProgress *schema.Function `json:"onProgress,omitzero" doc:"gets {bytes, totalBytes, ...} as it grows"`
 	TimeoutMs  *tabs.Millis     `json:"timeoutMs,omitzero" doc:"default: the cell's deadline"`
 }
@@ -69,14 +86,14 @@ func awaitDownload(ctx context.Context, c *Call, t *tabs.Tab, id downloadKey, o 
 	case errors.Is(err, context.DeadlineExceeded):
 		return status, protocol.Errorf(protocol.CodeTimeout, "%q has %d bytes after %s, and is not whole", status.Filename, status.Bytes, o.TimeoutMs.Or(0)).
 			WithHint("it goes on: wait again with tab.download('%s')", status.ID)
-	case err != nil || o.Path == "":
+	case err != nil || o.Path.path == "":
 		return status, err
 	}
-	if info, missing := os.Stat(string(o.Path)); missing == nil && info.IsDir() {
-		status.Path, err = placeFile(status.Path, filepath.Join(string(o.Path), download.SafeName(status.Filename)), false)
+	if info, missing := os.Stat(string(o.Path.path)); o.Path.folder || missing == nil && info.IsDir() {
+		status.Path, err = placeFile(status.Path, filepath.Join(string(o.Path.path), download.SafeName(status.Filename)), false)
 		return status, err
 	}
-	saved, err := c.saveStream(o.Path, "download-*", func(w io.Writer) error { return copyFile(w, status.Path) })
+	saved, err := c.saveStream(o.Path.path, "download-*", func(w io.Writer) error { return copyFile(w, status.Path) })
 	status.Path = saved.Path
 	return status, err
 }
