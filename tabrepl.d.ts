@@ -1227,7 +1227,7 @@ declare namespace tabrepl {
     abort?: boolean | string
     /** sends the request to its server with these changes */
     request?: RequestChange
-    /** waits first */
+    /** waits first; alone, it delays the request to its server */
     delayMs?: number
   }
   type RequestChange = {

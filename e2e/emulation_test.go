@@ -34,6 +34,15 @@ func TestEmulation(t *testing.T) {
 			[navigator.userAgent.includes('Chrome'), devicePixelRatio, (await navigator.permissions.query({name: 'geolocation'})).state].join())`, "{}true,1,prompt")
 	})
 
+	links := fmt.Sprintf(`<a target=_blank href="%s">away</a> <button onclick="window.open('%s')">here</button>`, d.site.Other(d.site.Page(probe)), d.site.Page(probe))
+	d.on(t, "reaches popups", links, func(_ *testing.T, u *testbin.User) {
+		u.Eval(`await tab.emulate({device: 'iphone-15', userAgent: 'Tester', locale: 'de-DE', colorScheme: 'dark', timezone: 'Asia/Tokyo', geolocation: {latitude: 0, longitude: 10}})`)
+		for _, link := range []string{"away", "here"} {
+			u.Want(`var popup = await browser.tabs.get((await tab.click({text: '`+link+`'})).openedTabs[0]); await popup.expect({fn: () => 'facts' in window})
+				var seen = await popup.evaluate('facts'); await popup.close(); seen`, "de-DE Tester,Tester,de-DE,1.234,5,9,true,true,0")
+		}
+	})
+
 	d.on(t, "a device can be worked and pictured", `<meta name=viewport content="width=device-width"><p style="height: 2000px"></p>
 		<button onclick="this.textContent = 'done'">go</button>`, func(_ *testing.T, u *testbin.User) {
 		u.Want(`await tab.emulate({device: 'Pixel 7 landscape'}); await tab.click({text: 'go'}); await tab.expect({text: 'done'}); const shot = await tab.screenshot();
@@ -55,6 +64,8 @@ func TestEmulation(t *testing.T) {
 	d.on(t, "a refused setting changes nothing", ``, func(t *testing.T, u *testbin.User) {
 		u.Want(`await failure(tab.emulate({colorScheme: 'dark', timezone: 'Mars/Olympus'})) + JSON.stringify(await tab.emulate()) + await tab.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")`,
 			`invalid_argument: "Mars/Olympus" is not a timezone{}false`)
+		u.Want(`await tab.emulate({timezone: 'Asia/Tokyo'}); await failure(tab.emulate({timezone: 'Mars/Olympus'})) + await tab.evaluate('new Date(0).getHours()')`,
+			`invalid_argument: "Mars/Olympus" is not a timezone9`)
 		testbin.Contains(t, u.Fails(1, "-e", `tab.emulate({device: 'Nokia'})`), "Pixel 8")
 	})
 

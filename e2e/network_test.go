@@ -198,12 +198,29 @@ func TestSentPasswordsAreMasked(t *testing.T) {
 				shown.push((await last('`+sink+`')).requestBody)
 			}
 			shown.join(' ')`, `u=ada&p=[secret PASSWORD] user%5Bpassword%5D=[masked]&u=ada {"newPassword": "[masked]", "u": "ada"}`)
+		u.Want(`await get('`+sink+`', {method: 'POST', headers: {'X-CSRF-Token': 'hush4'},
+				body: JSON.stringify({passcode: 4711, client_secret: 'hush5', variables: JSON.stringify({password: 'a"\\hush6', u: 'ada'})})});
+			(await last('`+sink+`')).requestBody`, `{"passcode":"[masked]","client_secret":"[masked]","variables":"{\"password\":\"[masked]\",\"u\":\"ada\"}"}`)
+		u.Want(`await tab.evaluate(() => history.replaceState(null, '', '?p=hush+%26+1')); await get('`+sink+`?access_token=hush7&u=ada', {method: 'POST', body: 'pwd=hush8'});
+			[(await tab.network.list({filter: 'u=ada'})).entries[0].url, (await last('u=ada')).requestHeaders.referer].map(url => url.split('?')[1]).join()`,
+			"access_token=[masked]&u=ada,p=[secret PASSWORD]")
 		u.Want(`require('fs').readFileSync((await tab.network.har()).path, 'utf8').includes('hush')`, "false")
 		u.Want(`(await last('`+sink+`', {reveal: true})).requestBody.includes('hush')`, "true")
 		u.Eval(`await tab.network.authenticate({username: 'ada', password: 'lovelace'})`)
 		u.Run("export", "-o", "flow.js")
 		if script, err := os.ReadFile(filepath.Join(u.Dir, "flow.js")); err != nil || !strings.Contains(string(script), "password: secret(") {
 			t.Errorf("%v, or the export keeps the password:\n%s", err, script)
+		}
+	})
+}
+
+func TestRouteWithNoResponseReachesTheServer(t *testing.T) {
+	d := newDeveloper(t)
+	d.Eval(networkHelpers)
+	address := d.serve("real")
+	d.on(t, "delayed or not aborted", ``, func(_ *testing.T, u *testbin.User) {
+		for reply, want := range map[string]string{`{delayMs: 5}`: "real", `() => ({abort: false})`: "real", `{delayMs: 5, body: 'mock'}`: "mock"} {
+			u.Want(`await tab.network.route('`+address+`', `+reply+`); get('`+address+`')`, want)
 		}
 	})
 }

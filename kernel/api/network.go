@@ -68,9 +68,11 @@ func networkMethods() []method {
 	}
 }
 
-func listRequests(ctx context.Context, t *tabs.Tab, o network.ListOptions) (network.Requests, error) {
+func listRequests(ctx context.Context, c *Call, t *tabs.Tab, o network.ListOptions) (network.Requests, error) {
 	t.Flush(ctx)
-	return network.Of(t).List(o)
+	list, err := network.Of(t).List(o)
+	c.privacy(false).Entries(list.Entries)
+	return list, err
 }
 
 // requestKey is the id of a request, also taken from its entry.
@@ -178,7 +180,7 @@ type savedHAR struct {
 }
 
 func saveHAR(ctx context.Context, c *Call, t *tabs.Tab, o harOptions) (saved savedHAR, err error) {
-	list, err := listRequests(ctx, t, o.ListOptions)
+	list, err := listRequests(ctx, c, t, o.ListOptions)
 	if err != nil {
 		return saved, err
 	}

@@ -26,11 +26,20 @@ type state struct {
 	major    string // Chrome's version
 }
 
-// Hook is the tabs.Hook that carries a tab's settings into its new frames and workers.
+// Hook is the tabs.Hook that carries a tab's settings into its new frames, workers and popups.
 func Hook(t *tabs.Tab, s *cdp.Session, kind string) {
 	st := tabs.Part[state](t)
 	st.mu.Lock()
 	defer st.mu.Unlock()
+	if kind == "page" && t.Opener() != nil {
+		opener := tabs.Part[state](t.Opener())
+		opener.mu.Lock()
+		st.settings, st.major = opener.settings, opener.major
+		opener.mu.Unlock()
+		if st.settings.Geolocation != nil {
+			permitPopup(t)
+		}
+	}
 	if st.settings != (Emulation{}) {
 		st.send(tabs.Attachment{Session: s, Kind: kind}, Emulation{})
 	}
@@ -103,9 +112,13 @@ func (st *state) set(ctx context.Context, t *tabs.Tab, now Emulation) error {
 func (st *state) send(a tabs.Attachment, before Emulation) (sent []*cdp.Pending) {
 	had := before.commands(a.Kind, st.major)
 	for i, c := range st.settings.commands(a.Kind, st.major) {
-		if !reflect.DeepEqual(c, had[i]) {
-			sent = append(sent, a.Session.Send(c.method, c.params))
+		if reflect.DeepEqual(c, had[i]) {
+			continue
 		}
+		if c.method == emulation.CommandSetTimezoneOverride && before.Timezone != "" && st.settings.Timezone != "" {
+			a.Session.Send(c.method, object{"timezoneId": ""}) // Chrome checks a name only when it replaces none
+		}
+		sent = append(sent, a.Session.Send(c.method, c.params))
 	}
 	return sent
 }

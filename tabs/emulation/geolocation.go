@@ -41,6 +41,15 @@ func permitLocation(t *tabs.Tab, wanted bool) []*cdp.Pending {
 	return p.grant(t, t.URL())
 }
 
+// permitPopup starts the permission for a popup, whose first request may be under way already.
+func permitPopup(t *tabs.Tab) {
+	permitLocation(t, true)
+	p := tabs.Part[permits](t.Browser())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.grant(t, t.Opener().URL())
+}
+
 // follow permits each page before it arrives, redirects included.
 func (p *permits) follow(t *tabs.Tab) (stop func()) {
 	unlisten := cdp.On(t.Session(), network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {

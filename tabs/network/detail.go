@@ -133,6 +133,8 @@ func (l *Log) describe(r *record, privacy Privacy) RequestDetail {
 	d.ResponseHeaders = parseHeaders(received.Headers, r.response.Headers)
 	l.mu.Unlock()
 
+	d.URL, d.Initiator = privacy.URL(d.URL), privacy.URL(d.Initiator)
+	privacy.Entries(d.Redirects)
 	d.RequestHeaders, d.ResponseHeaders = privacy.headers(d.RequestHeaders), privacy.headers(d.ResponseHeaders)
 	for i, m := range d.Messages {
 		if data, err := base64.StdEncoding.DecodeString(m.Data); m.Encoding != "" && err == nil {

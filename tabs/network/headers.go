@@ -2,6 +2,7 @@ package network
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -57,6 +58,9 @@ func (p Privacy) headers(headers Headers) Headers {
 			}
 			value = strings.Join(lines, "\n")
 		}
+		if name == "referer" || name == "location" || name == ":path" {
+			value = p.URL(value)
+		}
 		shown[name] = value
 	}
 	return shown
@@ -100,6 +104,6 @@ func maskCookie(pair string) string {
 }
 
 func isCredential(name string) bool {
-	return name == "cookie" || strings.HasSuffix(name, "authorization") || strings.HasSuffix(name, "api-key") ||
-		name == "apikey" || name == "x-auth-token" || name == "x-access-token"
+	endings := []string{"authorization", "api-key", "api_key", "apikey", "token", "secret", "password"}
+	return name == "cookie" || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

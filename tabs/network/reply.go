@@ -33,7 +33,7 @@ type RouteReply struct {
 	Path        schema.Path    `json:"path,omitzero" doc:"a file to send as the body"`
 	Abort       abortReason    `json:"abort,omitzero" doc:"fails the request: true, or a reason such as timedout or connectionrefused"`
 	Request     *RequestChange `json:"request,omitzero" doc:"sends the request to its server with these changes"`
-	DelayMs     *tabs.Millis   `json:"delayMs,omitzero" doc:"waits first"`
+	DelayMs     *tabs.Millis   `json:"delayMs,omitzero" doc:"waits first; alone, it delays the request to its server"`
 }
 
 // RequestChange is what a route changes of a request. The page is not told.
@@ -65,15 +65,18 @@ func DecodeReply(v schema.Value) (*RouteReply, error) {
 		return nil, err
 	}
 	hasBody := count(r.Body.data != nil, r.JSON != nil, r.Path != "")
+	answers := hasBody > 0 || r.Status != 0 || r.Headers != nil || r.ContentType != ""
 	switch {
 	case hasBody > 1:
 		return nil, v.Invalid("has more than one of body, json and path")
-	case count(hasBody > 0 || r.Status != 0 || r.Headers != nil || r.ContentType != "", r.Abort != "", r.Request != nil) > 1:
+	case count(answers, r.Abort != "", r.Request != nil) > 1:
 		return nil, v.Invalid("must be only one of a response, {abort} and {request}")
 	case r.Status != 0 && (r.Status < 200 || r.Status > 599):
 		return nil, v.Invalid("has the status %d, which is not between 200 and 599", r.Status)
 	case r.Request != nil && r.Request.URL != "" && r.Request.urlFrom("https://host/") == "":
 		return nil, v.Invalid("must send the request to an http or https URL, or to a /path, not to %.200q", r.Request.URL)
+	case !answers && r.Abort == "" && r.Request == nil && (r.DelayMs != nil || v.Member("abort").IsBoolean()):
+		r.Request = &RequestChange{} // {delayMs} and {abort: false} ask for no empty response
 	case r.JSON != nil:
 		r.Body = body{r.JSON, "application/json"}
 	case r.Path != "":

@@ -44,15 +44,18 @@ func (route *Route) Add(ctx context.Context, t *tabs.Tab) error {
 	if err != nil {
 		route.Off()
 	}
-	go func() {
-		select {
-		case <-route.Lasts.Done():
-		case <-t.Session().Done():
-			route.Off()
-		}
-		r.update(t, r.dropEnded)
-	}()
+	go route.dropAtEnd(t)
 	return err
+}
+
+func (route *Route) dropAtEnd(t *tabs.Tab) {
+	select {
+	case <-route.Lasts.Done():
+	case <-t.Session().Done():
+		route.Off()
+	}
+	r := rulesOf(t)
+	r.update(t, r.dropEnded)
 }
 
 func (r *rules) dropEnded() {
@@ -180,7 +183,7 @@ func (e *pausedRequest) proceed(headers, added Headers, change RequestChange) (s
 		for name, value := range change.Headers {
 			if value == nil {
 				delete(headers, name)
-			} else if _, had := headers[name]; !had || !strings.Contains(value.Value, masked) { // a handler may pass on what it was shown
+			} else if _, had := headers[name]; !had || !IsMasked(value.Value) { // a handler may pass on what it was shown
 				headers[name] = value.Value
 			}
 		}

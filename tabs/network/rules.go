@@ -42,7 +42,31 @@ func (r *rules) attach(t *tabs.Tab, a tabs.Attachment) {
 	cdp.On(on, fetch.AuthRequired, func(e *fetch.EventAuthRequired) { r.onChallenge(on, e) })
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if a.Kind == "page" && t.Opener() != nil {
+		r.inherit(t, rulesOf(t.Opener()))
+	}
 	r.applied.send(a, settings{})
+}
+
+// inherit gives a new popup what its opener has. A route ends with the opener's, but not the other way round.
+func (r *rules) inherit(popup *tabs.Tab, opener *rules) {
+	opener.mu.Lock()
+	defer opener.mu.Unlock()
+	for _, route := range opener.routes {
+		own := *route
+		own.Lasts, own.Off = context.WithCancel(route.Lasts)
+		r.routes = append(r.routes, &own)
+		go own.dropAtEnd(popup)
+	}
+	r.headers = opener.headers
+	// Credentials that wait for the opener's first page must not go to the popup's.
+	if opener.guarded.audience != nil {
+		r.guarded = opener.guarded
+	}
+	if l := opener.login; l != nil && l.audience != nil {
+		r.login = &login{Credentials: l.Credentials, audience: l.audience}
+	}
+	r.applied = r.wanted()
 }
 
 // change edits the rules, and returns once the page follows them.

@@ -48,7 +48,7 @@ func code(d network.RequestDetail, pageURL string) string {
 	var init, headers []string
 	var fromLog []string
 	value := func(text, inLog string, plain bool) string {
-		if plain && len(text) <= maxInline && !strings.Contains(text, "[secret ") {
+		if plain && len(text) <= maxInline && !network.IsMasked(text) {
 			return quote(text)
 		}
 		fromLog = append(fromLog, inLog)
