@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -31,7 +30,7 @@ type staffSite struct {
 
 func newStaffSite(t *testing.T, people ...string) *staffSite {
 	s := &staffSite{people: people}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s.url = newLoopback(t, func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if r.Method == http.MethodPost {
@@ -42,9 +41,7 @@ func newStaffSite(t *testing.T, people ...string) *staffSite {
 		for _, name := range s.people {
 			fmt.Fprintf(w, `<tr><td>%s<td><form method=post><button name=who value="%[1]s">Delete</button></form>`, name)
 		}
-	}))
-	t.Cleanup(server.Close)
-	s.url = server.URL
+	})
 	return s
 }
 
@@ -126,17 +123,16 @@ func TestReplayDeletesBobOrNoOne(t *testing.T) {
 
 func TestExportRewritesRefsWhereverTheyStand(t *testing.T) {
 	t.Parallel()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	url := newLoopback(t, func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><ul aria-label=Fruit><li draggable=true>Apple<li>Pear</ul>
 			<section aria-label=Basket ondragover="return false" ondrop="this.append(' full')">Basket</section>
 			<table><caption>Prices</caption><tr><th>Fruit<tr><td>Apple</table>
 			<button onclick="this.textContent = this.textContent == 'Play' ? 'Pause' : 'Play'">Play</button> <button onclick="this.remove()">Close</button>
 			<iframe title=Help srcdoc="<title>Inner</title><input aria-label=Question>"></iframe> <button>Twin</button> <button>Twin</button>
 			<div><b>Count 0</b> <a href=# onclick="this.previousElementSibling.append(1)">Up</a></div>`)
-	}))
-	t.Cleanup(server.Close)
+	})
 	u := testbin.NewUser(t)
-	refs := strings.Fields(u.Eval(`const tab = await browser.tabs.new('` + server.URL + `', {waitUntil: 'load'})
+	refs := strings.Fields(u.Eval(`const tab = await browser.tabs.new('` + url + `', {waitUntil: 'load'})
 		;(await Promise.all(['ul', 'li', 'section', 'table', 'button', 'button + button', 'iframe', 'input', 'iframe + button', 'a'].map(s => tab.find(s)))).map(found => found[0].ref).join(' ')`))
 	var pairs []string
 	for i, name := range []string{"LIST", "APPLE", "BASKET", "TABLE", "PLAY", "CLOSE", "FRAME", "FIELD", "TWIN", "MORE"} {
@@ -168,7 +164,7 @@ func TestExportRewritesRefsWhereverTheyStand(t *testing.T) {
 		t.Error("a failed export left a file")
 	}
 	u.Eval(`session.mark('late'); await browser.tabs.get('` + u.Eval(`tab.name`) + `')`)
-	testbin.Contains(t, u.Fails(0, "export", "-o", "late.js", "--from", "late"), "opened before the mark", "browser.tabs.new('"+server.URL)
+	testbin.Contains(t, u.Fails(0, "export", "-o", "late.js", "--from", "late"), "opened before the mark", "browser.tabs.new('"+url)
 }
 
 func TestJournalOutlivesAKilledSupervisor(t *testing.T) {
@@ -268,7 +264,7 @@ func TestAKilledReplayLeavesNothingRunning(t *testing.T) {
 func TestReplayWaitsForWhatACellSetOff(t *testing.T) {
 	t.Parallel()
 	saved := make(chan string, 2)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	url := newLoopback(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/token":
 			time.Sleep(100 * time.Millisecond) // longer than a replay takes to get to its next cell
@@ -277,10 +273,9 @@ func TestReplayWaitsForWhatACellSetOff(t *testing.T) {
 		default:
 			fmt.Fprint(w, `<!doctype html><button onclick="fetch('/token').then(() => fetch('/save' + location.search))">Save</button>`)
 		}
-	}))
-	t.Cleanup(server.Close)
+	})
 	u := testbin.NewUser(t)
-	u.Write("flow.js", `const tab = await browser.tabs.new('`+server.URL+`?first'); await tab.click('button')
+	u.Write("flow.js", `const tab = await browser.tabs.new('`+url+`?first'); await tab.click('button')
 		// %%
 		await tab.goto('/?last'); await tab.click('button')`)
 	if u.OK("replay", "flow.js"); len(saved) != 2 {

@@ -49,5 +49,29 @@ func parseFile(text string, typeScript, module bool) (*ast.Program, *flaw) {
 		return nil, &flaw{message: tooDeep}
 	}
 	l.lower(program.Body)
+	exportByName(program)
 	return program, l.flaw
+}
+
+// exportByName lists the names that each exported declaration binds. The engine can
+// compile `export const {a: [b]} = c`, but panics when it looks for the names.
+func exportByName(program *ast.Program) {
+	for i, export := range program.ExportEntries {
+		var bindings []*ast.Binding
+		switch {
+		case export.Variable != nil:
+			bindings = export.Variable.List
+		case export.LexicalDeclaration != nil:
+			bindings = export.LexicalDeclaration.List
+		default:
+			continue
+		}
+		names := &ast.NamedExports{}
+		for _, binding := range bindings {
+			eachName(binding.Target, func(name *ast.Identifier) {
+				names.ExportsList = append(names.ExportsList, &ast.ExportSpecifier{IdentifierName: name.Name})
+			})
+		}
+		program.ExportEntries[i] = &ast.ExportDeclaration{Idx: export.Idx, NamedExports: names}
+	}
 }

@@ -132,12 +132,10 @@ func (s *Set) JSON(data []byte) []byte {
 	return append(out, data[copied:]...)
 }
 
-const tagPrefix = `{"` + protocol.TagKey + `":`
-
 // next reads on. masked is nil unless raw, which was just read, must be replaced by it.
 func (s *Set) next(decoder *jsontext.Decoder, data []byte) (raw jsontext.Value, masked []byte, err error) {
 	kind := decoder.PeekKind()
-	isTagged := kind == '{' && bytes.HasPrefix(bytes.TrimLeft(data[decoder.InputOffset():], ",: "), []byte(tagPrefix))
+	isTagged := kind == '{' && bytes.HasPrefix(bytes.TrimLeft(data[decoder.InputOffset():], ",: "), []byte(protocol.TagPrefix))
 	if kind != '"' && kind != '0' && !isTagged {
 		_, err = decoder.ReadToken()
 		return nil, nil, err

@@ -190,7 +190,7 @@ func (e *Encoder) wire(v sobek.Value) error {
 
 // tag writes a tagged object whose other members are the given names and strings.
 func (e *Encoder) tag(tag string, members ...string) {
-	e.write(`{"` + protocol.TagKey + `":"` + tag + `"`)
+	e.write(protocol.TagPrefix + `"` + tag + `"`)
 	for pair := range slices.Chunk(members, 2) {
 		e.key(pair[0])
 		e.out = AppendString(e.out, pair[1])

@@ -18,7 +18,6 @@ func (l *Loader) compileESM(m *module, source string) (sobek.CyclicModuleRecord,
 	if err != nil {
 		return nil, err
 	}
-	exportByName(program)
 	record, err := sobek.ModuleFromAST(program, l.imported)
 	if err == nil {
 		l.byRecord[record] = m
