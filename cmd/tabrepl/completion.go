@@ -12,7 +12,7 @@ import (
 // bashCompletion offers flags after a dash, else the subcommands of what has been typed, else files.
 const bashCompletion = `_tabrepl() {
 	local word current=${COMP_WORDS[COMP_CWORD]} flags='%s' commands='%s'
-	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+	for word in "${COMP_WORDS[@]:1:$((COMP_CWORD - 1))}"; do
 		case $word in
 %s		esac
 	done
