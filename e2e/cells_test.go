@@ -151,6 +151,7 @@ func TestValuesPrint(t *testing.T) {
 		`['a\ud800b']`:                    `["a\ud800b"]`,
 		`'\x1b[2J\x1b]0;title\x07\x9b'`:   "␛]0;title␇\uFFFD",
 		`['\x1b\x9b']`:                    `["\u001b\u009b"]`,
+		`'a\rb\r\nc'`:                     "a␍b\r\nc",
 		`console.log('\x1b[31mred')`:      "red",
 
 		`({get trap() { for (;;); }})`:                                                              "{ trap: [Getter] }",
