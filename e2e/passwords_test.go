@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,8 +36,17 @@ func TestHistoryLosesAPasswordTypedEarlier(t *testing.T) {
 
 func TestReplayReportsLoseAPasswordInAnyCell(t *testing.T) {
 	user := testbin.NewUser(t)
-	user.Write("login.js", "// %%\n"+declarePassword+"\n// %%\n"+fillPassword+"\n// %%\nthrow 1\n// %%\nconst again = 'correct-horse'")
-	user.Fails(1, "replay", "login.js", "-o", "report.html", "--junit", "junit.xml")
+	user.Write("login.js", "// %%\n"+declarePassword+"\n// %%\n"+fillPassword+"\n// %%\nconsole.log(word); await tab.evaluate(w => document.body.append(w), {arg: word}); throw new Error(word)\n// %%\nconst again = 'correct-horse'")
+	user.Fails(1, "replay", "login.js", "-o", "report.html", "--junit", "junit.xml", "--artifacts", "evidence")
 	wantScrubbed(t, user.Dir, "report.html")
 	wantScrubbed(t, user.Dir, "junit.xml")
+	evidence, _ := filepath.Glob(filepath.Join(user.Dir, "evidence", "*", "*.txt"))
+	if len(evidence) == 0 {
+		t.Error("the failure left no evidence")
+	}
+	for _, path := range evidence {
+		if text := textOfFile(t, path); strings.Contains(text, "correct-horse") {
+			t.Errorf("the password is in %s:\n%s", path, text)
+		}
+	}
 }

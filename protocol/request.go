@@ -145,8 +145,8 @@ type Result struct {
 	Completion *Completion `json:"-"`
 }
 
-// Scrubber makes the function that takes a Result's Passwords out of a cell's source.
-type Scrubber func(passwords map[string]string) func(file, source string) string
+// Scrubber makes the functions that take a Result's Passwords out of a cell's source, and out of other text.
+type Scrubber func(passwords map[string]string) (source func(file, source string) string, text func(string) string)
 
 // TabInfo says where a tab is.
 type TabInfo struct {

@@ -27,13 +27,13 @@ type scrubber struct {
 	inText, inCode mask.Set
 }
 
-// Scrub takes passwords, given as in protocol.Result, out of source that is kept outside the journal.
-func Scrub(passwords map[string]string) func(file, source string) string {
+// Scrub is the protocol.Scrubber, for what is kept outside the journal.
+func Scrub(passwords map[string]string) (source func(file, source string) string, text func(string) string) {
 	var s scrubber
 	for name, value := range passwords {
 		s.add(name, value)
 	}
-	return s.source
+	return s.source, s.text
 }
 
 func (s *scrubber) knows(value string) bool { return s.names[value] != "" }

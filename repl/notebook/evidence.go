@@ -66,6 +66,7 @@ func (r *run) gather(ctx context.Context, f *failure) {
 	if err != nil {
 		f.Missing = append(f.Missing, "the page could not be looked at: "+err.Error())
 	}
+	r.scrub(f)
 	if r.Artifacts != "" {
 		if err := r.saveArtifacts(f); err != nil {
 			f.Missing = append(f.Missing, "the artifacts could not be saved: "+err.Error())

@@ -54,7 +54,7 @@ func (r *run) run(ctx context.Context) {
 	}
 	defer leave()
 	r.passwords = map[string]string{}
-	defer r.scrubSources()
+	defer r.scrub(nil)
 	cells := r.cells
 	if r.Until > 0 {
 		cells = cells[:r.Until]
@@ -70,6 +70,8 @@ func (r *run) run(ctx context.Context) {
 			f := &failure{cell: cell, result: *result}
 			if result.Cell != 0 && ctx.Err() == nil {
 				r.gather(ctx, f)
+			} else {
+				r.scrub(f)
 			}
 			r.fail(f)
 			return
@@ -110,12 +112,33 @@ func (r *run) runCell(ctx context.Context, cell *Cell) *protocol.Result {
 	return result
 }
 
-// scrubSources keeps a password out of the reports also where it stands before the cell that
-// filled it, or in a cell that did not run.
-func (r *run) scrubSources() {
-	scrub := r.Scrub(r.passwords)
+// scrub keeps a password out of the reports wherever it stands: before the cell that filled it, in
+// a cell that did not run, or in what was printed or found on the page.
+func (r *run) scrub(f *failure) {
+	source, text := r.Scrub(r.passwords)
+	inPlace := func(texts ...*string) {
+		for _, each := range texts {
+			*each = text(*each)
+		}
+	}
 	for _, cell := range r.cells {
-		cell.Source = scrub(r.path, cell.Source)
+		cell.Source = source(r.path, cell.Source)
+		if step := cell.Run; step != nil {
+			for i := range step.Events {
+				inPlace(&step.Events[i].Text)
+			}
+		}
+	}
+	if f == nil {
+		return
+	}
+	// The failed step's result shares this error and these tabs.
+	inPlace(&f.Observation, &f.result.Error.Message, &f.result.Error.Hint, &f.result.Error.Stack)
+	for i := range f.result.Tabs {
+		inPlace(&f.result.Tabs[i].URL, &f.result.Tabs[i].Title)
+	}
+	for i := range f.Console {
+		inPlace(&f.Console[i].Text)
 	}
 }
 

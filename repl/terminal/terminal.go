@@ -135,7 +135,8 @@ func (t *Terminal) run(code, file string) string {
 	}
 	t.Result(result)
 	if len(result.Passwords) > 0 {
-		if err := t.history.scrub(t.Scrub(result.Passwords)); err != nil {
+		scrubSource, _ := t.Scrub(result.Passwords)
+		if err := t.history.scrub(scrubSource); err != nil {
 			t.Error(fmt.Errorf("a password could not be taken out of the history: %w", err))
 		}
 	}
