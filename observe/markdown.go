@@ -64,6 +64,10 @@ func simplifyElement(parent *html.Node, n *Node, in surroundings) {
 		appendText(parent, " ", false)
 	}
 	tag := markdownTag(n, in)
+	if tag == "ol" {
+		simplifyOrdered(parent, n, in)
+		return
+	}
 	spaced := n.Padded || n.Block && in.inCell
 	if spaced {
 		appendText(parent, " ", false)
@@ -82,6 +86,30 @@ func simplifyElement(parent *html.Node, n *Node, in surroundings) {
 	simplify(holder, n.Children, in)
 	if spaced {
 		appendText(parent, " ", false)
+	}
+}
+
+// simplifyOrdered starts a list wherever an item's number does not follow from the last, as Markdown only counts up.
+func simplifyOrdered(parent *html.Node, n *Node, in surroundings) {
+	list := element("ol", attributes(n.Attrs, "start")...)
+	parent.AppendChild(list)
+	var last *int
+	for _, child := range n.Children {
+		if number := child.Ordinal; number != nil {
+			if last != nil && *number != *last+1 {
+				list = element("ol")
+				parent.AppendChild(list)
+			}
+			if last == nil || list.FirstChild == nil {
+				list.Attr = []html.Attribute{{Key: "start", Val: strconv.Itoa(*number)}}
+			}
+			last = number
+			// The converter may leave out an item with no text, so what follows one starts afresh.
+			if !child.Children.any(hasContent) {
+				last = new(*number - 1)
+			}
+		}
+		simplify(list, Nodes{child}, in)
 	}
 }
 

@@ -64,7 +64,9 @@ type Node struct {
 	Item        string   `json:"item"`
 	URL         string   `json:"url"`
 	Box         *Box     `json:"box"`
-	Level       int      `json:"level"` // of a heading, or the number of a list item
+	Level       int      `json:"level"`   // of a heading, or the number of a list item
+	Ordinal     *int     `json:"ordinal"` // the number of a list item, in a reading
+	Shift       string   `json:"shift"`   // ^ or _, if it starts with a raised or lowered number
 	Modal       bool     `json:"modal"`
 	Extent      *Extent  `json:"extent"`
 	Frame       *Frame   `json:"frame"`

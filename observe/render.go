@@ -267,7 +267,7 @@ func (w *writer) control(n *Node) {
 	var extra []string
 	if !named && strings.Contains(shownGist, gist(name)) {
 		name = shown
-	} else if !named {
+	} else if !named || losesSign(name, shown) {
 		extra = []string{"shows", quote(shown)}
 	}
 	if n.Role == "link" {
@@ -277,6 +277,19 @@ func (w *writer) control(n *Node) {
 	w.space()
 	w.ours(label(n, name, extra...))
 	w.space()
+}
+
+// losesSign reports whether a name says the same as the text but for a number's sign, or the mark of a raised one.
+func losesSign(name, shown string) bool {
+	if !strings.ContainsAny(shown, "-−^_") || gist(name) != gist(shown) {
+		return false
+	}
+	for word := range strings.FieldsSeq(shown) {
+		if strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-−^_") && !strings.Contains(name, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // nameBeside returns the name of a control that opens like a region, unless its content says as much.

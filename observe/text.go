@@ -122,11 +122,8 @@ func PartDigits(c *Capture) {
 			last = n.Text[len(n.Text)-1]
 		case n.Block || n.Padded || n.Tag == "br":
 			last = 0
-		case (n.Tag == "sup" || n.Tag == "sub") && strings.IndexByte(digits, last) >= 0:
-			if strings.IndexAny(plainText(n.Children), digits+"-−") == 0 {
-				mark := map[string]string{"sup": "^", "sub": "_"}[n.Tag]
-				n.Children = append(Nodes{{Kind: kindText, Text: mark}}, n.Children...)
-			}
+		case n.Shift != "" && strings.IndexByte(digits, last) >= 0 && plainText(n.Children) != "":
+			n.Children = append(Nodes{{Kind: kindText, Text: n.Shift}}, n.Children...)
 		}
 	}
 }

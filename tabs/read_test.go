@@ -188,3 +188,8 @@ func TestTableIsWholeOrFails(t *testing.T) {
 	_, _, err := tab.Table(t.Context(), nil, Scrolling{TimeoutMs: new(Millis(1))})
 	wantError(t, err, protocol.CodeTooLarge, true)
 }
+
+func TestReadKeepsNumbers(t *testing.T) {
+	tab := openHTML(t, `<ol reversed><li>a<li>b</ol><p>$5<span style="vertical-align:super">50</span><ol><li>c<li value=7>d<li>e<li></li><li>f</ol>`)
+	wantText(t, readText(t, tab, ReadOptions{}), "2. a\n\n1. b\n\n$5^50\n\n1. c\n\n7. d\n8. e\n\n10. f")
+}

@@ -2,10 +2,12 @@
 
 import { frameIds } from './census.js'
 import { Describer, gaugeRoles, regionRoles } from './describe.js'
+import { Generated } from './generated.js'
 import { elementOf } from './identity.js'
 import { extentOf, isDataTable, spansOf } from './layout.js'
 import { affordanceOf } from './listeners.js'
 import { nameOf } from './names.js'
+import { Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
 import { imageOf, standIn } from './visible.js'
 import { touches, Walker } from './walker.js'
@@ -48,8 +50,10 @@ class Observer extends Walker {
   #inTable = false
   /** @type {Element | null} */
   #root = null
-  /** @type {Map<Element | null, number>} the latest number in each ordered list */
-  #ordinals = new Map()
+  #inRow = false
+  #afterDigit = false
+  #ordinals = new Ordinals()
+  #generated = new Generated()
 
   /** @param {Options} options */
   constructor(options) {
@@ -73,6 +77,7 @@ class Observer extends Walker {
     if (preserved) {
       this.#content(place)
       this.#text += text.replaceAll('\t', '  ')
+      this.#afterDigit = endsInDigit(text)
       return
     }
     const collapsed = text.replace(/\s+/g, ' ')
@@ -81,6 +86,7 @@ class Observer extends Walker {
     if (!trimmed) return
     this.#content(place)
     this.#text += trimmed
+    this.#afterDigit = endsInDigit(trimmed)
     if (collapsed.endsWith(' ')) this.#gap = ' '
   }
 
@@ -92,6 +98,7 @@ class Observer extends Walker {
     this.#text += this.#gap === '\n' && box && this.#lastBox && areBeside(this.#lastBox, box) ? '\t' : this.#gap
     this.#gap = ''
     this.#lastBox = box
+    this.#afterDigit = false
   }
 
   #flush() {
@@ -121,18 +128,31 @@ class Observer extends Walker {
       this.#gap = '\n'
       return
     }
-    const [cursor, inControl, inTable] = [this.#cursor, this.#inControl, this.#inTable]
+    const [cursor, inControl, inTable, inRow] = [this.#cursor, this.#inControl, this.#inTable, this.#inRow]
     this.#separate(place)
     const node = this.#describe(element, style, place)
     if (node) this.#open(node, place)
+    if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
-    if (node?.value === undefined || holdsControls(element)) this.children(element, style, place)
+    if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place)
     if (node) this.#close()
     if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
     this.#separate(place)
     this.#cursor = cursor
     this.#inControl = inControl
     this.#inTable = inTable
+    this.#inRow = inRow
+  }
+
+  /** @type {Walker['children']} */
+  #inside(element, style, place) {
+    // A raised number must not run into the one before it: $19^99 is not $1999.
+    const mark = this.#afterDigit && !this.#gap && place.visible && !place.faded && shiftMark(element, style)
+    if (mark) this.text(mark, false, place)
+    const drawn = this.#generated.around(element, place)
+    if (drawn) this.text(drawn[0], false, place)
+    this.children(element, style, place)
+    if (drawn) this.text(drawn[1], false, place)
   }
 
   /**
@@ -160,14 +180,14 @@ class Observer extends Walker {
    * @returns {Described | null} null for an element that only holds text
    */
   #describe(element, style, place) {
-    if (!place.visible) return null
+    if (!place.visible) return this.#unseenCell(element)
     const role = this.#roleHere(element)
     // What is transparent still takes clicks: row actions that show on hover, native inputs under a drawn face.
     const operable = place.inView && !(place.faded && (style.pointerEvents === 'none' || element.ariaHidden === 'true'))
     if (controlRoles.has(role) && (role !== 'listbox' || element.localName === 'select')) {
       return operable ? this.nodes.control(element, role) : null
     }
-    if (place.faded) return null
+    if (place.faded) return this.#unseenCell(element)
     const affordance = operable ? this.#affordance(element, style) : ''
     if (role === 'iframe' || frameIds.has(element)) return place.inView ? this.nodes.frame(element, place) : null
     const node = this.#structure(element, role, style, place)
@@ -186,6 +206,16 @@ class Observer extends Walker {
     }
     const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true'
     return noteworthy ? this.nodes.region(element, role, place) : null
+  }
+
+  /**
+   * A cell that is not seen still takes up its column.
+   * @param {Element} element
+   * @returns {Described | null}
+   */
+  #unseenCell(element) {
+    const role = this.#inRow ? roleOf(element) : ''
+    return cellRoles.has(role) ? { kind: 'cell', role, ...spansOf(element) } : null
   }
 
   /**
@@ -232,7 +262,7 @@ class Observer extends Walker {
         return { kind: 'heading', role, level: headingLevel(element) }
       case 'listitem':
         if (place.display !== 'list-item' || style.listStyleType === 'none') return null
-        return { kind: 'item', role, level: this.#ordinal(element) }
+        return { kind: 'item', role, level: this.#ordinals.of(element) }
       case 'group':
         return nameOf(element, role) && element.localName !== 'details' ? this.nodes.region(element, role, place) : null
       case 'img': {
@@ -241,24 +271,6 @@ class Observer extends Walker {
       }
     }
     return null
-  }
-
-  /**
-   * @param {Element} item
-   * @returns {number | undefined} its number, in an ordered list
-   */
-  #ordinal(item) {
-    const list = item.parentElement
-    if (!(list instanceof HTMLOListElement)) return undefined
-    const step = list.reversed ? -1 : 1
-    let previous = this.#ordinals.get(list)
-    if (previous === undefined) {
-      const first = list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start
-      previous = first + (Array.prototype.indexOf.call(list.children, item) - 1) * step
-    }
-    const ordinal = /** @type {HTMLLIElement} */ (item).value || previous + step
-    this.#ordinals.set(list, ordinal)
-    return ordinal
   }
 
   /**
@@ -283,6 +295,12 @@ class Observer extends Walker {
       this.#close()
     }
   }
+}
+
+/** @param {string} text */
+function endsInDigit(text) {
+  const last = text[text.length - 1]
+  return last >= '0' && last <= '9'
 }
 
 /**

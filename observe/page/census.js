@@ -20,6 +20,8 @@ export function countNodes() {
   return count
 }
 
+export const allRoots = () => eachElement(() => {})
+
 export const ownDocument = () => document
 
 export function isHuge() {

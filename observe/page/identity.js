@@ -11,6 +11,7 @@ import { contains } from './tree.js'
  * @property {string} name
  * @property {WeakRef<Element>} [item] its row, list item or card
  * @property {string[]} key the item's identifying texts, in place
+ * @property {string} group the title of the item's group of rows
  * @property {string} itemText the visible part of key
  */
 
@@ -36,6 +37,7 @@ export function idOf(element, name = reportedName(element), items = new Items())
     name,
     item: item ? new WeakRef(item.element) : undefined,
     key: key.map((piece) => piece.text),
+    group: item ? items.groupTitleOf(item.element) : '',
     itemText: key
       .filter(isShown)
       .map((piece) => piece.text)
@@ -57,6 +59,7 @@ function holds(report, element, name, items) {
   const reported = report.item.deref()
   const item = reported && contains(reported, element) ? reported : items.around(element)?.element
   if (!item) return false
+  if (report.group && report.group !== items.groupTitleOf(item)) return false
   const pieces = items.piecesOf(item, report.key.length)
   // The element's own text is its name, which was compared above.
   const isOwn = (/** @type {number} */ i) => item !== element && pieces[i] && contains(element, pieces[i].node)
@@ -98,8 +101,9 @@ export function changeOf(id) {
 }
 
 /** @param {Report} report */
-function describe({ name, itemText }) {
-  return JSON.stringify(name) + (itemText ? ` in ${JSON.stringify(itemText)}` : '')
+function describe({ name, itemText, group }) {
+  const under = group ? ` under ${JSON.stringify(group)}` : ''
+  return JSON.stringify(name) + (itemText ? ` in ${JSON.stringify(itemText)}` : '') + under
 }
 
 /**

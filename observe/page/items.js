@@ -1,5 +1,6 @@
 // Rows, list items and cards, and the text that tells one from its neighbours.
 
+import { groupOf } from './groups.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
 import { childrenOf, contains, parentOf } from './tree.js'
@@ -27,6 +28,8 @@ export class Items {
   #pieces = new Map()
   /** @type {Map<Element, Item | null>} */
   #nearest = new Map()
+  /** @type {Map<Element, Element | null>} */
+  #groups = new Map()
 
   /**
    * @param {Element} element
@@ -62,6 +65,15 @@ export class Items {
     }
     this.#pieces.set(item, { pieces, wanted })
     return pieces
+  }
+
+  /**
+   * @param {Element} item
+   * @returns {string} the title of the group of rows that it is in, without a count such as "(3)"
+   */
+  groupTitleOf(item) {
+    const title = item.localName === 'tr' && groupOf(item, this.#groups)
+    return (title && this.piecesOf(title, 1)[0]?.text.replace(/\s*\(\d[^)]*\)$/, '')) || ''
   }
 
   /** @param {Element | null} start */

@@ -1,14 +1,15 @@
 // The capture behind a reading: the elements that are rendered, with their text and their fields' values.
 
 import { addressOf, liveAttributes } from './attributes.js'
-import { drawnText } from './hidden.js'
+import { Generated } from './generated.js'
 import { elementOf, idOf } from './identity.js'
 import { describeFrame, isDataTable, spansOf } from './layout.js'
 import { nameOf } from './names.js'
-import { cellRoles, headingLevel, roleOf, tableRoles, words } from './roles.js'
+import { Ordinals, shiftMark } from './numbers.js'
+import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
 import { checkedState, shownValue } from './states.js'
 import { closest, parentOf } from './tree.js'
-import { opaqueTags, standIn } from './visible.js'
+import { standIn } from './visible.js'
 import { Walker } from './walker.js'
 
 /** @typedef {import('./walker.js').Place} Place */
@@ -22,7 +23,6 @@ import { Walker } from './walker.js'
  */
 
 const tables = 'table,[role=table],[role=grid],[role=treegrid]'
-const childless = words('br hr img input wbr')
 const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount', 'aria-colcount']
 /** An empty row taller than this is no mere rule between rows. */
 const spacerHeight = 60
@@ -71,6 +71,8 @@ export function captureMarkup(options) {
 class Reader extends Walker {
   /** The top of the nearest scroller's content, in the viewport. */
   #origin
+  #ordinals = new Ordinals()
+  #generated = new Generated()
 
   /**
    * @param {Options} options
@@ -98,23 +100,15 @@ class Reader extends Walker {
     const node = this.#describe(element, place)
     if (node.kind === 'row' && style.visibility === 'collapse') return
     if (this.options.spots) node.spot = this.#spot(element, place)
+    if (element.localName === 'li') node.ordinal = this.#ordinals.of(element)
+    else if (place.inline) node.shift = shiftMark(element, style)
     this.events.push(node)
-    // Generated content is costly to ask for, and says something only beside text or in place of it.
-    const generates = place.visible && !place.faded && place.inView && isTextLevel(element)
-    if (generates) this.#generated(element, '::before')
+    const drawn = this.#generated.around(element, place)
+    if (drawn?.[0]) this.events.push(drawn[0])
     this.children(element, style, place)
-    if (generates) this.#generated(element, '::after')
+    if (drawn?.[1]) this.events.push(drawn[1])
     this.events.push(0)
     this.#origin = origin
-  }
-
-  /**
-   * @param {Element} element
-   * @param {'::before' | '::after'} pseudo
-   */
-  #generated(element, pseudo) {
-    const text = drawnText(element, pseudo)
-    if (text) this.events.push(text)
   }
 
   /**
@@ -177,15 +171,6 @@ class Reader extends Walker {
 
 /** @param {Element} element */
 const isEmpty = (element) => !element.textContent?.trim()
-
-/** @param {Element} element */
-function isTextLevel(element) {
-  if (opaqueTags.has(element.localName) || childless.has(element.localName)) return false
-  const first = element.firstChild
-  return (
-    element instanceof HTMLElement && (!element.firstElementChild || (first instanceof Text && /\S/.test(first.data)))
-  )
-}
 
 /** @param {Element} element */
 function someAttributes(element) {

@@ -103,15 +103,19 @@ export function isInline(display) {
  * @param {Element} root
  * @param {number} [limit] stop once about this many characters are gathered
  * @param {(element: Element, style: CSSStyleDeclaration) => boolean} [isLeftOut]
+ * @param {(element: Element, style: CSSStyleDeclaration, before: string) => string[] | null} [around] gives text
+ *   to put before and after an element's own, given the character before it
  */
-export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undefined) {
+export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undefined, around = undefined) {
   let text = ''
+  let last = ''
   /** @type {(Element | string)[]} */
   const pending = [root]
   while (pending.length && text.length < limit) {
     const next = /** @type {Element | string} */ (pending.pop())
     if (typeof next === 'string') {
       text += next.slice(0, limit * 8).replace(/\s+/g, ' ')
+      last = next.at(-1) ?? last
       continue
     }
     const style = getComputedStyle(next)
@@ -120,9 +124,15 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undef
     if (!isInline(display) || next.localName === 'br') {
       if (!text.endsWith(' ')) text += ' '
       pending.push(' ')
+      last = ' '
     }
     if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) text += next.value
     const visible = style.visibility === 'visible'
+    const added = visible && around?.(next, style, last)
+    if (added) {
+      text += added[0]
+      pending.push(added[1])
+    }
     for (const child of shownChildren(next, style).reverse()) {
       if (child instanceof Element) pending.push(child)
       else if (visible && child instanceof Text) pending.push(child.data)

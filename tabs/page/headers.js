@@ -1,6 +1,8 @@
 // What a table says of a cell from outside its row: the group that the row is in, the cells that span down into it,
 // and its column. A target names them in `section`.
 
+import { groupOf } from '../../observe/page/groups.js'
+
 /** @typedef {import('./context.js').Context} Context */
 
 const cells = 'td,th,[role=cell],[role=gridcell],[role=rowheader]'
@@ -55,34 +57,9 @@ function rowHeaders(context, element) {
   const row = element.closest('tr')
   const table = row?.closest('table')
   if (!row || !table || row.parentElement?.matches('thead,tfoot')) return []
-  return [groupOf(context, row), ...spanningInto(row, table)]
-}
-
-/** @param {Element | null | undefined} row */
-function isGroupTitle(row) {
-  return (
-    row instanceof HTMLTableRowElement &&
-    row.cells.length === 1 &&
-    row.cells[0].colSpan > 1 &&
-    !!row.nextElementSibling?.querySelector(':scope > td')
-  )
-}
-
-/**
- * A row of one cell titles those below it, if the body starts with one. Otherwise it is the details of the row above.
- * @param {Context} context
- * @param {HTMLTableRowElement} row
- */
-function groupOf(context, row) {
-  const first = row.parentElement?.firstElementChild
-  const top = isGroupTitle(first) || first?.querySelector(':scope > td') ? first : first?.nextElementSibling
-  if (!isGroupTitle(top) || isGroupTitle(row)) return null
   const known = groups.get(context) ?? new Map()
   groups.set(context, known)
-  let above = row.previousElementSibling
-  while (above && !known.has(above) && !isGroupTitle(above)) above = above.previousElementSibling
-  known.set(row, above && (known.has(above) ? known.get(above) : above.firstElementChild))
-  return known.get(row)
+  return [groupOf(row, known), ...spanningInto(row, table)]
 }
 
 /** @param {HTMLTableRowElement} row */
