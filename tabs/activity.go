@@ -18,6 +18,7 @@ type activity struct {
 	download    *Download
 	dialog      *Dialog
 	answer      *DialogAnswer    // for a confirm or prompt, if the call has one
+	answerUsed  bool             // a further question is one that the caller has not seen
 	signals     map[int64]signal // by the token of the action
 	chooser     *page.EventFileChooserOpened
 	traversing  bool // the call is a step in history

@@ -95,8 +95,12 @@ func (r *run) judgeClick(ctx context.Context, p *prepared, out outcome) error {
 	case out.Verdict == "slipped":
 		r.touched = true
 		other := p.doc.candidate(*out.Other)
+		rest := "the release landed on"
+		if r.Action.Action == "dblclick" {
+			rest = "the rest of the double click met"
+		}
 		return fail(protocol.CodeCovered, "look at the page before trying again: it may have acted on the press",
-			"%s was pressed, but the page changed under the pointer, and the release landed on %s", p.name(), other).
+			"%s was pressed, but the page changed under the pointer, and %s %s", p.name(), rest, other).
 			WithDetails(map[string]any{"cover": other})
 	case out.Verdict == "" && p.Kind != "frame":
 		return r.lost(ctx, p)

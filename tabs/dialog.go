@@ -77,8 +77,9 @@ func (t *Tab) trackDialogs(s *cdp.Session) {
 		dialog := &Dialog{Type: string(e.Type), Message: e.Message, DefaultValue: e.DefaultPrompt}
 		var answer *DialogAnswer
 		t.eachActivity(func(a *activity) {
-			if a.answer != nil {
+			if a.answer != nil && (!a.answerUsed || e.Type == "beforeunload") {
 				answer = a.answer
+				a.answerUsed = a.answerUsed || e.Type != "alert"
 			}
 		})
 		if e.Type == "alert" || e.Type == "beforeunload" && answer == nil && !t.claimed.Load() {

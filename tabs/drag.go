@@ -77,6 +77,12 @@ func (r *run) drag(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
+	// A drag to a point may rightly change nothing, and with until the caller says what must change.
+	if destination.X == nil && r.Until == nil {
+		if err := goal.doc.callBrief(ctx, "watchDrag", nil, goal.Subject.ID); err != nil {
+			return err
+		}
+	}
 	source, _, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, 0)
 	if err != nil {
 		return err
@@ -143,19 +149,33 @@ func (r *run) drop(ctx context.Context, source, goal *prepared) error {
 	if err := t.awaitAll(ctx, t.sendButton("left", false, 1)); unlessEffect(err) != nil {
 		return err
 	}
-	if dropped, err := r.awaitDrop(ctx, goal, native); err != nil || dropped {
+	if !native {
+		return r.confirmScriptedDrop(ctx, source, goal)
+	}
+	if dropped, err := r.awaitDrop(ctx, goal); err != nil || dropped {
 		return err
 	}
 	return fail(protocol.CodeValueMismatch, "drag to the element that takes drops, such as the list around it",
 		"%s was dragged, but %s did not take the drop", source.name(), goal.name())
 }
 
+// confirmScriptedDrop fails a drag that left the page as it was.
+func (r *run) confirmScriptedDrop(ctx context.Context, source, goal *prepared) error {
+	var ignored bool
+	read, err := r.tab.askAfter(ctx, r.activity, goal.doc, "dragWasIgnored", &ignored)
+	if err != nil || !read || !ignored {
+		return err
+	}
+	return fail(protocol.CodeValueMismatch, "drag by the item's handle, or to the element that takes drops; if the effect comes late or does not show, pass until",
+		"%s was dragged to %s, but nothing on the page changed", source.name(), goal.name())
+}
+
 // awaitDrop reports whether the page got the drop. Chrome replies to a drag event before the page sees it.
-func (r *run) awaitDrop(ctx context.Context, goal *prepared, native bool) (bool, error) {
+func (r *run) awaitDrop(ctx context.Context, goal *prepared) (bool, error) {
 	for try := 0; ; try++ {
 		var state dropState
 		read, err := r.tab.askAfter(ctx, r.activity, goal.doc, "readDrop", &state)
-		if err != nil || !read || state.Dropped || !native {
+		if err != nil || !read || state.Dropped {
 			return err == nil, err
 		}
 		if try == 5 && !state.Accepts || try == 50 {

@@ -173,5 +173,5 @@ func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 	if err := t.awaitAll(ctx, t.sendDrag("drop")); unlessEffect(err) != nil {
 		return false, err
 	}
-	return r.awaitDrop(ctx, p, true)
+	return r.awaitDrop(ctx, p)
 }

@@ -1,6 +1,8 @@
 // What tab.expect reads of one document.
 
+import { Generated } from '../../observe/page/generated.js'
 import { elementOf } from '../../observe/page/identity.js'
+import { shiftMark } from '../../observe/page/numbers.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
 import { isInline, textOf, tidy } from '../../observe/page/visible.js'
@@ -48,6 +50,20 @@ function isPutAway(element, style) {
 }
 
 /**
+ * @param {Element} root
+ * @returns {string} its text as an observation gives it, with generated text and the marks of raised numbers
+ */
+function textAsDrawn(root) {
+  const generated = new Generated()
+  const shown = { visible: true, faded: false, inView: true }
+  return textOf(root, Number.POSITIVE_INFINITY, isPutAway, (element, style, before) => {
+    const mark = (/\d/.test(before) && shiftMark(element, style)) || ''
+    const [first, last] = generated.around(element, shown) ?? ['', '']
+    return mark || first || last ? [mark + first, last] : null
+  })
+}
+
+/**
  * @param {number} id 0 for the whole document
  * @param {{text?: Pattern, notText?: Pattern, value?: Pattern}} wanted
  */
@@ -57,9 +73,17 @@ export function inspect(id, wanted) {
   const isField = element.matches('input,textarea,select')
   const read = () => (isField && shownValue(element, '')) || textOf(element, Number.POSITIVE_INFINITY, isPutAway)
   const text = wanted.text || wanted.notText ? tidy(read()) : ''
+  /** @type {string | undefined} */
+  let drawn
+  const shows = (/** @type {Pattern} */ pattern) => {
+    const matches = partMatcher(pattern)
+    if (matches(text)) return true
+    drawn ??= isField ? text : textAsDrawn(element)
+    return matches(drawn)
+  }
   const facts = {
-    hasText: !!wanted.text && partMatcher(wanted.text)(text),
-    hasNotText: !!wanted.notText && partMatcher(wanted.notText)(text),
+    hasText: !!wanted.text && shows(wanted.text),
+    hasNotText: !!wanted.notText && shows(wanted.notText),
     text: excerpt(text, wanted.text),
     notText: excerpt(text, wanted.notText),
   }

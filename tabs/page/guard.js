@@ -1,9 +1,10 @@
 // Checks real input as it arrives. The page can change between our hit test and the event, so the first trusted event
 // is tested again, and on a miss it and the rest are swallowed before any listener of the page's sees them.
 
-import { changeOf, keepId } from '../../observe/page/identity.js'
+import { changeOf, idOf, itemTextOf, keepId } from '../../observe/page/identity.js'
+import { reportedName } from '../../observe/page/names.js'
 import { isDisabled } from '../../observe/page/states.js'
-import { contains, focusedElement } from '../../observe/page/tree.js'
+import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { reaches, rivalAt } from './aim.js'
 import { elementAt } from './geometry.js'
 import { signal, watchScheduling } from './timing.js'
@@ -17,6 +18,8 @@ import { signal, watchScheduling } from './timing.js'
  * @property {boolean} [strict] a control inside the element counts as a miss
  * @property {'hit' | 'miss'} [verdict]
  * @property {Element | null} [other] what got the input instead
+ * @property {string} [name] the element's, at the first press
+ * @property {boolean} [strayed] the second press of a double click came down on something else
  * @property {Event[]} events those that reached the page
  * @property {(event: Event, guard: Guard) => void} [onKey] judges key and input events after the first
  * @property {ReturnType<typeof watchScheduling>} [scheduled] since the first event
@@ -112,7 +115,7 @@ function onEvent(event) {
     return onHover(/** @type {MouseEvent} */ (event), guard)
   else if (guard.kind === 'keys' && keyEvents.includes(event.type)) onKey(event, guard)
   else if (guard.kind !== 'drop' || !dropEvents.includes(event.type)) return
-  if (guard.verdict === 'miss') return swallow(event)
+  if (guard.verdict === 'miss' || guard.strayed) return swallow(event)
   if (guard.events.push(event) > 20) guard.events.shift()
   if (event.type === guard.last?.type) {
     // This runs when the event's listeners have, and ahead of the rendering that they cause.
@@ -146,8 +149,14 @@ function onPress(event, on) {
     const receiver = receiverOf(event)
     keepId(on.id) // hovering may have changed its name, but it must still be in the same row
     const hit = receiver && reaches(element, receiver) && !(on.strict && rivalAt(element, receiver))
+    on.name = reportedName(element)
     // The frame that holds the element gets no event when the input goes where it should.
     judge(on, !!hit && !element.matches('iframe') && !isDisabled(element) && !changeOf(on.id), receiver)
+  } else if (on.verdict === 'hit' && event.type === 'pointerdown') {
+    const receiver = receiverOf(event)
+    const again = receiver ? targetAgain(on, receiver) : element
+    if (again) on.element = again
+    else [on.strayed, on.other] = [true, receiver]
   } else if (on.verdict === 'hit' && event.type === 'pointerup' && !on.other) {
     const receiver = receiverOf(event)
     const captured =
@@ -156,6 +165,21 @@ function onPress(event, on) {
       receiver.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
     if (!reaches(element, receiver) && !captured) on.other = receiver
   }
+}
+
+/**
+ * The first click may rename the element or render it afresh, but must not bring another row's under the pointer.
+ * @param {Guard} on
+ * @param {Element} receiver
+ * @returns {Element | null} the target of the second press, if the receiver is part of it
+ */
+function targetAgain({ element, id, name }, receiver) {
+  if (element.isConnected) {
+    keepId(id)
+    return reaches(element, receiver) && !changeOf(id) ? element : null
+  }
+  const twin = closest(receiver, (above) => above.localName === element.localName && reportedName(above) === name)
+  return twin && itemTextOf(idOf(twin)) === itemTextOf(id) ? twin : null
 }
 
 /**

@@ -118,7 +118,8 @@ async function conclude() {
   const pressed = guard?.kind === 'press' && guard.verdict === 'hit'
   const [first] = guard?.events ?? []
   if (first instanceof MouseEvent) acting.box = new DOMRect(first.clientX, first.clientY)
-  const verdict = pressed && wasReleasedElsewhere(guard) ? 'slipped' : guard?.verdict
+  const slipped = pressed && (guard.strayed || wasReleasedElsewhere(guard))
+  const verdict = slipped ? 'slipped' : guard?.verdict
   const other = verdict !== 'hit' && guard?.other
   return {
     verdict,
