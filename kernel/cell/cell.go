@@ -100,8 +100,9 @@ func statementStarts(body []ast.Statement, text string) []int {
 }
 
 // compileExpression compiles a program whose value is that of expression.
-func compileExpression(src *file.File, expression ast.Expression, strict bool) (*sobek.Program, error) {
-	program, err := sobek.CompileAST(&ast.Program{File: src, Body: []ast.Statement{do(expression)}}, strict)
+func compileExpression(src *file.File, expression ast.Expression, strict bool) (program *sobek.Program, err error) {
+	defer onEngineFault(func(fault *flaw) { err = fault.in(src) })
+	program, err = sobek.CompileAST(&ast.Program{File: src, Body: []ast.Statement{do(expression)}}, strict)
 	if syntax, ok := errors.AsType[*sobek.CompilerSyntaxError](err); ok {
 		return nil, (&flaw{offset: syntax.Offset, message: syntax.Message}).in(src)
 	}

@@ -26,7 +26,8 @@ type tree struct {
 }
 
 // parse reads text as JavaScript or, failing that, as TypeScript.
-func parse(text string, typeScript bool) (*tree, *flaw) {
+func parse(text string, typeScript bool) (t *tree, f *flaw) {
+	defer onEngineFault(func(fault *flaw) { t, f = nil, fault })
 	t, asObject := parseObjectLiteral(text, typeScript)
 	if t != nil {
 		return t, nil

@@ -74,7 +74,7 @@ func FuzzCompile(f *testing.F) {
 	for _, seed := range []string{
 		"const {a = 1, ...b} = await f()", "{a: 1}", "import a, {b as c} from 'm'; export default a", "import.meta.url",
 		"async function* g() { try { yield* a } catch ({e}) { await using r = e } }", "let a: T<U> = <V>b", "for (using x of y) {}",
-		"}", "`${", "\uFEFF#!x\r\n(", "\xff", "class A { static #a = import('b', {with: {}}) }", "let", "a: b: {}",
+		"}", "`${", "\uFEFF#!x\r\n(", "\xff", "class A { static #a = import('b', {with: {}}) }", "let", "a: b: {}", "function*A(){yield*}0",
 	} {
 		f.Add(seed)
 	}

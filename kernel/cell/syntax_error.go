@@ -31,6 +31,14 @@ type flaw struct {
 	incomplete bool
 }
 
+// onEngineFault, when deferred, makes a flaw of a panic. The engine has some for invalid source, such
+// as a yield* of nothing, and the supervisor and the terminal parse cells too.
+func onEngineFault(report func(*flaw)) {
+	if fault := recover(); fault != nil {
+		report(&flaw{message: fmt.Sprintf("The engine cannot compile this code, which is most likely invalid (%v)", fault)})
+	}
+}
+
 func endOfInput(text string) *flaw {
 	return &flaw{offset: len(strings.TrimRight(text, " \t\n")), message: "Unexpected end of input", incomplete: true}
 }
