@@ -19,23 +19,17 @@ import (
 	"github.com/tabrepl/tabrepl/tabs/pagetools"
 )
 
-// BenchmarkCollection loads a page of 300 requests in three tabs of one browser: with Chrome's
+// BenchmarkCollection loads a page of 300 requests in three ways: with Chrome's
 // network events off, with them on as navigation and expect need, and with all that we collect.
 // The server answers at once, which is the worst case, and then after 20 ms, as a near one would.
 func BenchmarkCollection(b *testing.B) {
-	var hooks []tabs.Hook
-	browser, err := tabs.Launch(b.Context(), tabs.LaunchOptions{
-		Options: tabs.Options{Hooks: []tabs.Hook{func(t *tabs.Tab, s *cdp.Session, kind string) {
-			for _, hook := range hooks {
-				hook(t, s, kind)
-			}
-		}}},
-		Chrome: chrome.Options{ProfileDir: b.TempDir(), Headless: true},
-	})
-	check(b, err)
-	defer browser.Close()
-	open := func(with ...tabs.Hook) *tabs.Tab {
-		hooks = with
+	// Each has a browser of its own, so that each is the tab in front.
+	open := func(hooks ...tabs.Hook) *tabs.Tab {
+		browser, err := tabs.Launch(b.Context(), tabs.LaunchOptions{
+			Options: tabs.Options{Hooks: hooks}, Chrome: chrome.Options{ProfileDir: b.TempDir(), Headless: true},
+		})
+		check(b, err)
+		b.Cleanup(browser.Close)
 		t, err := browser.NewTab(b.Context(), "")
 		check(b, err)
 		return t
@@ -46,7 +40,7 @@ func BenchmarkCollection(b *testing.B) {
 	for _, run := range []struct {
 		delay  time.Duration
 		rounds int
-	}{{0, 11}, {20 * time.Millisecond, 3}} {
+	}{{0, 11}, {20 * time.Millisecond, 7}} {
 		url := serveWith(b, manyRequests(run.delay))
 		load := func(name string, t *tabs.Tab) contender {
 			return timed(name, func() {
