@@ -77,8 +77,7 @@ func (r *run) drag(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	// A drag to a point may rightly change nothing, and with until the caller says what must change.
-	if destination.X == nil && r.Until == nil {
+	if r.comparesDrag() {
 		if err := goal.doc.callBrief(ctx, "watchDrag", nil, goal.Subject.ID); err != nil {
 			return err
 		}
@@ -115,6 +114,10 @@ func (r *run) drag(ctx context.Context) error {
 	return r.drop(ctx, source, goal)
 }
 
+// comparesDrag reports whether a scripted drag must change the page. One to a point may rightly not, and with until
+// the caller says what must change.
+func (r *run) comparesDrag() bool { return r.To.Target.X == nil && r.Until == nil }
+
 // scrollToGoal finds the destination again, after the way to the source has scrolled it away.
 func (r *run) scrollToGoal(ctx context.Context, goal *prepared) (to point, err error) {
 	err = r.retry(ctx, func(waited time.Duration) error {
@@ -146,6 +149,11 @@ func (r *run) drop(ctx context.Context, source, goal *prepared) error {
 		return err
 	}
 	native := t.input.drag.Load() != nil
+	if !native && r.comparesDrag() {
+		if err := goal.doc.callBrief(ctx, "noteDragShown", nil); err != nil {
+			return err
+		}
+	}
 	if err := t.awaitAll(ctx, t.sendButton("left", false, 1)); unlessEffect(err) != nil {
 		return err
 	}
@@ -161,9 +169,24 @@ func (r *run) drop(ctx context.Context, source, goal *prepared) error {
 
 // confirmScriptedDrop fails a drag that left the page as it was.
 func (r *run) confirmScriptedDrop(ctx context.Context, source, goal *prepared) error {
-	var ignored bool
+	if !r.comparesDrag() {
+		return nil
+	}
+	var ignored, unseen bool
 	read, err := r.tab.askAfter(ctx, r.activity, goal.doc, "dragWasIgnored", &ignored)
 	if err != nil || !read || !ignored {
+		return err
+	}
+	r.tab.mu.Lock()
+	answered := r.activity.dialog != nil || r.activity.download != nil || len(r.activity.popupURLs) > 0
+	r.tab.mu.Unlock()
+	if answered {
+		return nil
+	}
+	if err := goal.doc.searchForListeners(ctx)(ctx); err != nil {
+		return err
+	}
+	if err := goal.doc.callBrief(ctx, "dragMayBeUnseen", &unseen); err != nil || unseen {
 		return err
 	}
 	return fail(protocol.CodeValueMismatch, "drag by the item's handle, or to the element that takes drops; if the effect comes late or does not show, pass until",

@@ -2,13 +2,15 @@
 
 import { allRoots } from '../../observe/page/census.js'
 import { elementOf } from '../../observe/page/identity.js'
+import { affordanceOf } from '../../observe/page/listeners.js'
+import { closest } from '../../observe/page/tree.js'
 import { currentGuard } from './guard.js'
 import { isScriptless, nextFrame } from './timing.js'
 
 /** A page may take this long to show what it made of a drop, or to slide the source back. */
 const answerLimit = 1000
 
-/** @type {{source: Element, goal: Element, look: string} | undefined} */
+/** @type {{source: Element, goal: Element, look: string, shown?: boolean} | undefined} */
 let before
 /** @type {AbortController | undefined} */
 let watching
@@ -28,14 +30,23 @@ export function watchDrag(goalId) {
   addEventListener('pointerdown', note, { capture: true, once: true, signal: watching.signal })
 }
 
+/** Notes, before the release, whether the page shows the drag. */
+export function noteDragShown() {
+  if (before) before.shown = lookOf(before.source, before.goal) !== before.look
+}
+
+/** @returns {boolean} whether a script listens at either end but drew nothing, so that its answer may be unseen too */
+export function dragMayBeUnseen() {
+  if (!before || before.shown) return false
+  return [before.source, before.goal].some((end) => closest(end, (above) => affordanceOf(above, '') !== ''))
+}
+
 /** @returns {Promise<boolean>} whether the page is, and stays, just as it was before the press */
 export async function dragWasIgnored() {
   await nextFrame()
-  const was = before
-  before = undefined
   watching?.abort()
-  if (!was) return false
-  const { source, goal, look } = was
+  if (!before) return false
+  const { source, goal, look } = before
   if (isScriptless()) return lookOf(source, goal) === look
   for (const deadline = performance.now() + answerLimit; performance.now() < deadline; ) {
     const sliding = source.getAnimations().some((animation) => animation.playState === 'running')
