@@ -38,7 +38,7 @@ func (*Condition) Forms() []any { return []any{Expectation{}} }
 
 // Decode implements schema.Custom.
 func (c *Condition) Decode(v schema.Value) error {
-	if err := v.Into(&c.Expectation); err != nil {
+	if err := v.IntoFilter(&c.Expectation, "arg"); err != nil {
 		return err
 	}
 	switch {
@@ -72,7 +72,7 @@ func (*ResponsePattern) Forms() []any { return []any{schema.Pattern{}, ResponseF
 // Decode implements schema.Custom.
 func (p *ResponsePattern) Decode(v schema.Value) error {
 	if v.IsObject() {
-		return v.Into(&p.ResponseFilter)
+		return v.IntoFilter(&p.ResponseFilter)
 	}
 	return v.Into(&p.URL)
 }

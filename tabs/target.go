@@ -89,7 +89,7 @@ func (t *Target) Decode(v schema.Value) error {
 		}
 		t.AllowChanged = string(v.Member("allowChanged").Raw) == "true"
 	default:
-		if err := v.Into(&t.Locator); err != nil {
+		if err := v.IntoFilter(&t.Locator, "allowChanged"); err != nil {
 			return err
 		}
 	}

@@ -67,7 +67,7 @@ func (f *cookieFilter) Decode(v schema.Value) error {
 	if v.IsObject() {
 		into = &f.fields
 	}
-	if err := v.Into(into); err != nil {
+	if err := v.IntoFilter(into); err != nil {
 		return err
 	}
 	for _, address := range f.fields.URL {

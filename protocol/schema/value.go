@@ -15,6 +15,7 @@ package schema
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -91,6 +92,20 @@ func (v Value) Member(name string) Value {
 		return nil
 	})
 	return found
+}
+
+// IntoFilter is Into for an object whose every property narrows a match. One that is undefined or
+// null is refused, unless it is exempt: it is most often a mistyped variable, and would match more.
+func (v Value) IntoFilter(pointer any, exempt ...string) error {
+	if err := v.Into(pointer); err != nil {
+		return err
+	}
+	return v.members(func(key string, member Value) error {
+		if member.IsNullish() && !slices.Contains(exempt, key) {
+			return member.Invalid("is %s", member.describe()).WithHint("give it a value, or leave the property out")
+		}
+		return nil
+	})
 }
 
 // Invalid is an invalid_argument error that starts with the value's place: "options.depth ...".
