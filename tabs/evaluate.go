@@ -53,7 +53,7 @@ type EvaluateOptions struct {
 	Frame     *FrameTarget `json:"frame,omitzero"`
 	TimeoutMs *Millis      `json:"timeoutMs,omitzero" doc:"default: the cell's deadline, and 5000 for a page that answers nothing"`
 
-	Sent func() `json:"-"` // called once the script is on its way
+	Begun func() `json:"-"` // called if the script has started, and goes on
 }
 
 // place is where a script runs: in a main world, on one of its elements if that is set.
@@ -61,7 +61,20 @@ type place struct {
 	world
 	frame   *Frame
 	element runtime.RemoteObjectID
-	sent    func()
+	begun   func()
+}
+
+// quickScript is how long a script may take before later calls are let past it. Most have ended by then.
+const quickScript = 3 * time.Millisecond
+
+// reportBegun waits until the page has taken up the script. That it was sent is not enough: input
+// reaches the page by another way, and would overtake it. A script that spins holds up nothing for long.
+func (p place) reportBegun() {
+	select {
+	case <-ping(p.session).Done():
+	case <-time.After(leastPatience):
+	}
+	p.begun()
 }
 
 var errEvaluateTimeout = errors.New("evaluate timeout")
@@ -76,7 +89,7 @@ func (t *Tab) Evaluate(ctx context.Context, script Script, o EvaluateOptions) (j
 		if err != nil {
 			return nil, err
 		}
-		at.sent = o.Sent
+		at.begun = o.Begun
 		t.endRenaming()
 		value, err := t.evaluateWithin(ctx, at, script, o)
 		at.release()
@@ -275,8 +288,8 @@ func (t *Tab) runCommand(ctx context.Context, at place, method string, params an
 	}
 	var res runtime.CallFunctionOnResult
 	sent := at.session.Send(method, params)
-	if at.sent != nil {
-		at.sent()
+	if at.begun != nil {
+		defer time.AfterFunc(quickScript, at.reportBegun).Stop()
 	}
 	err := t.awaitIn(ctx, gone, sent, &res)
 	if errors.Is(err, ErrDocumentGone) {

@@ -141,7 +141,7 @@ func closeTab(ctx context.Context, c *Call) error {
 }
 
 func evaluate(ctx context.Context, c *Call, t *tabs.Tab, script tabs.Script, o tabs.EvaluateOptions) (jsontext.Value, error) {
-	o.Sent = c.Yield // its promise may wait for the next call
+	o.Begun = c.Yield // its promise may wait for the next call
 	return t.Evaluate(ctx, script, o)
 }
 
