@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -81,11 +82,13 @@ func TestAttaching(t *testing.T) {
 	t.Parallel()
 	owner := newGuest(t)
 	own := startOwnChrome(t, owner)
+	var spinning atomic.Bool
 	site := newLoopback(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><title>%s</title><button onclick="window.open('/Popup')">Open</button><input aria-label=Draft>`, r.URL.Path[1:])
 		if r.URL.Path == "/Spinning" {
-			fmt.Fprint(w, "<script>setTimeout(() => { for (;;); }, 50)</script>")
+			fmt.Fprint(w, "<script>setTimeout(() => { const x = new XMLHttpRequest; x.open('GET', '/spun', false); x.send(); for (;;); }, 50)</script>")
 		}
+		spinning.CompareAndSwap(false, r.URL.Path == "/spun")
 	})
 	run := func(name string, test func(*testing.T, *testbin.User)) {
 		t.Run(name, func(t *testing.T) { test(t, newGuest(t)) })
@@ -201,6 +204,7 @@ func TestAttaching(t *testing.T) {
 	run("a guest's manners", func(t *testing.T, u *testbin.User) {
 		own.open(site+"/Inbox", "Inbox")
 		own.open(strings.Replace(site, "127.0.0.1", "localhost", 1)+"/Spinning", "Spinning")
+		testbin.Eventually(t, "the page spins", spinning.Load)
 		own.open(site+"/Front", "Front")
 		u.OK("--connect", own.Endpoint, "-e", "var mine = await browser.tabs.new('"+site+"/Mine'), {user} = browser")
 		if got := fmt.Sprint(own.tabs()); got != "map[Front:false Inbox:false Mine:true Spinning:false about:blank:false]" {
