@@ -189,6 +189,10 @@ func List(t *tabs.Tab) (list []DownloadStatus) {
 // the tab's latest that nobody has waited for, or else its next. With an error it returns the last status.
 func Wait(ctx context.Context, t *tabs.Tab, id string, progress func(DownloadStatus) error) (status DownloadStatus, err error) {
 	d := of(t)
+	// An action can report a download before our handler of the same event has run. A reply comes after that.
+	if err := t.Browser().Session().Call(ctx, browser.CommandGetVersion, nil, nil); err != nil && ctx.Err() != nil {
+		return status, err
+	}
 	notBegun, reported := time.After(beginLimit), int64(-1)
 	for {
 		d.mu.Lock()
