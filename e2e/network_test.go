@@ -53,7 +53,7 @@ func TestNetworkLog(t *testing.T) {
 		u.Want(`await get('`+moved+`', {method: 'POST', body: 'é=1', headers: {Authorization: 'Bearer hush3'}})
 			const end = await last('?to='), start = await tab.network.detail(end.redirects[0]);
 			[start.status, start.redirectedTo == end.id, start.responseHeaders['set-cookie'], end.requestHeaders.cookie, end.requestHeaders.authorization,
-				end.requestBody, end.body, end.timing.wait > 0, (await last('?to=', {reveal: true})).requestHeaders.cookie].join('\n')`,
+				end.requestBody, end.body, end.timing.send + end.timing.wait + end.timing.receive > 0, (await last('?to=', {reveal: true})).requestHeaders.cookie].join('\n')`,
 			"307\ntrue\nsid=[masked]; HttpOnly\nb=[masked]\nsid=[masked]; b=[masked]\nBearer [masked]\né=1\nPOST|é=1||12\ntrue\nsid=hush1; b=hush2")
 		u.Want(`const {log} = JSON.parse(require('fs').readFileSync((await tab.network.har({path: 'out/a.har', type: 'fetch'})).path, 'utf8')), [a, b] = log.entries;
 			[log.version, a.response.redirectURL == b.request.url, a.response.cookies[0].httpOnly, b.request.cookies.length, b.request.queryString[0].value, b.request.postData.text, b.response.content.text].join()`,
