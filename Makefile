@@ -13,12 +13,13 @@ chrome: build
 demo: chrome
 	go run ./examples/demo $(BINARY)
 
+# One package at a time: the two that drive Chromium would only share the cores.
 test: chrome
-	go test ./...
+	go test -p 1 ./...
 
 # Against outside clients and widget libraries. Needs Node.
 test-interop: chrome interop/node_modules
-	PYTHON=$$(scripts/ensure-jupyter.sh) go test -tags interop ./interop/...
+	PYTHON=$$(scripts/ensure-jupyter.sh) go test -p 1 -tags interop ./interop/...
 
 lint: lint-go lint-js lint-py
 
