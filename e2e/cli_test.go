@@ -49,6 +49,7 @@ func TestWaysToSendACell(t *testing.T) {
 		t.Errorf("run: %q", got)
 	}
 	testbin.Contains(t, user.Fails(124, "-e", "// @timeout 50ms\nawait sleep(60_000)"), "50ms")
+	user.Want("// @timeout 5\r6 * 7", "42")
 	testbin.Contains(t, user.Fails(1, "-e", "// @timeout soon\n1"), `"soon" is not a time`)
 }
 

@@ -21,7 +21,7 @@ import (
 const shownActions = 5
 
 var timeoutLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\A\x{FEFF}?(?:#!.*\n)?\s*//[ \t]*@timeout\b(.*)`)
+	return regexp.MustCompile(`(?i)\A\x{FEFF}?(?:#![^\r\n]*)?\s*//[ \t]*@timeout\b([^\r\n]*)`)
 })
 
 // cell is a cell from its turn to its end. It is the api.Sender of the calls that it makes.
