@@ -13,13 +13,14 @@ chrome: build
 demo: chrome
 	go run ./examples/demo $(BINARY)
 
-# One package at a time: the two that drive Chromium would only share the cores.
+# Uncached, as Go cannot see that the tests depend on the binary. One package at a time, as those
+# that drive Chromium would only share the cores.
 test: chrome
-	go test -p 1 ./...
+	go test -count 1 -p 1 ./...
 
 # Against outside clients and widget libraries. Needs Node.
 test-interop: chrome interop/node_modules
-	PYTHON=$$(scripts/ensure-jupyter.sh) go test -p 1 -tags interop ./interop/...
+	PYTHON=$$(scripts/ensure-jupyter.sh) go test -count 1 -p 1 -tags interop ./interop/...
 
 lint: lint-go lint-js lint-py
 
