@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -177,6 +178,12 @@ func (t *Tab) reveal(ctx context.Context, target *Target) (box observe.Box, err 
 		}
 		if own == nil {
 			return fail(protocol.CodeNotFound, "make it visible first, or picture the viewport", "the element is not visible, so there is nothing to picture")
+		}
+		// Nor is it drawn until the page has rendered with it in view, and it has then rendered itself.
+		if root.doc.session != t.session {
+			if err := cmp.Or(t.main.Call(ctx, "afterFrames", nil), root.doc.Call(ctx, "afterFrames", nil)); err != nil {
+				return err
+			}
 		}
 		origin, err := root.doc.origin(ctx)
 		box = origin.Outside(*own)
