@@ -55,7 +55,11 @@ type User struct {
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	u := &User{t: t, Home: filepath.Join(t.TempDir(), "home"), Dir: t.TempDir()}
-	t.Cleanup(func() { StopAll(u.Home) })
+	t.Cleanup(func() {
+		StopAll(u.Home)
+		// Chrome's child processes may write to the profile for a moment after Chrome itself has gone.
+		Eventually(t, "the home is removed", func() bool { return os.RemoveAll(u.Home) == nil })
+	})
 	return u
 }
 
