@@ -64,8 +64,8 @@ type Node struct {
 	Item        string   `json:"item"`
 	URL         string   `json:"url"`
 	Box         *Box     `json:"box"`
-	Level       int      `json:"level"`   // of a heading, or the number of a list item
-	Ordinal     *int     `json:"ordinal"` // the number of a list item, in a reading
+	Level       int      `json:"level"`   // of a heading
+	Ordinal     *int     `json:"ordinal"` // the number of a list item
 	Shift       string   `json:"shift"`   // ^ or _, if it starts with a raised or lowered number
 	Modal       bool     `json:"modal"`
 	Extent      *Extent  `json:"extent"`

@@ -344,8 +344,8 @@ func (w *writer) item(n *Node) {
 	w.endLine()
 	if !w.oneLine {
 		w.marker = "- "
-		if n.Level != 0 {
-			w.marker = strconv.Itoa(n.Level) + ". "
+		if n.Ordinal != nil {
+			w.marker = strconv.Itoa(*n.Ordinal) + ". "
 		}
 	}
 	w.at.Indent++

@@ -189,7 +189,7 @@ func joinLinkItems(nodes Nodes) (joined Nodes) {
 		if n.Kind == kindItem {
 			content = slices.DeleteFunc(slices.Clone(content), isBlank)
 		}
-		switch isLink := n.Kind == kindItem && n.Level == 0 && n.ID == 0 && len(content) == 1 && content[0].Role == "link"; {
+		switch isLink := n.Kind == kindItem && n.Ordinal == nil && n.ID == 0 && len(content) == 1 && content[0].Role == "link"; {
 		case isLink && run != nil:
 			run.Children = append(run.Children, textNode(" "), content[0])
 		case isLink:

@@ -209,13 +209,14 @@ class Observer extends Walker {
   }
 
   /**
-   * A cell that is not seen still takes up its column.
+   * A row or cell that is not seen still places the cells that are.
    * @param {Element} element
    * @returns {Described | null}
    */
   #unseenCell(element) {
-    const role = this.#inRow ? roleOf(element) : ''
-    return cellRoles.has(role) ? { kind: 'cell', role, ...spansOf(element) } : null
+    const role = this.#inTable ? roleOf(element) : ''
+    if (role === 'row') return { kind: 'row', role }
+    return this.#inRow && cellRoles.has(role) ? { kind: 'cell', role, ...spansOf(element) } : null
   }
 
   /**
@@ -262,7 +263,7 @@ class Observer extends Walker {
         return { kind: 'heading', role, level: headingLevel(element) }
       case 'listitem':
         if (place.display !== 'list-item' || style.listStyleType === 'none') return null
-        return { kind: 'item', role, level: this.#ordinals.of(element) }
+        return { kind: 'item', role, ordinal: this.#ordinals.of(element) }
       case 'group':
         return nameOf(element, role) && element.localName !== 'details' ? this.nodes.region(element, role, place) : null
       case 'img': {

@@ -8,6 +8,8 @@ import { opaqueTags } from './visible.js'
 
 const childless = words('br hr img input wbr')
 const pseudoElement = /(?<!\\)::?(before|after)\b/g
+/** Element.matches knows nothing of a sheet's scope or its namespaces. */
+const needsItsSheet = /:scope|(?<!\\)\|(?!=)/
 
 /** @type {WeakMap<CSSStyleSheet, {length: number, selectors: string[]}>} */
 const scanned = new WeakMap()
@@ -76,7 +78,7 @@ function selectorsOf(rule, outer) {
   const hosts = own.replace(pseudoElement, ':is(*)')
   const found = cssRules?.length ? [...cssRules].flatMap((inner) => selectorsOf(inner, own)) : []
   if (hosts !== own && /var\(|attr\(|"[^"]*[^\s"][^"]*"/.test(style?.content.replace(iconCharacters, '') ?? ''))
-    found.push(hosts.includes(':scope') ? '*' : hosts)
+    found.push(needsItsSheet.test(hosts) ? '*' : hosts)
   return found
 }
 
