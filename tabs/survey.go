@@ -195,7 +195,7 @@ func (d *Document) adoptClosedRoots(ctx context.Context) error {
 
 func (d *Document) searchForRoots() secondHalf {
 	documents := d.tab.documentsIn(d.session)
-	countUnseen := d.startCount(documents)
+	countUnseen := d.startCount(documents, false)
 	return func(ctx context.Context) error {
 		unseen, err := countUnseen(ctx)
 		if err != nil {
@@ -216,12 +216,16 @@ func (d *Document) adoptRootsOf(ctx context.Context, documents []*Document, unse
 	if unseen == known {
 		return nil
 	}
+	// The difference may be the page's first open root, or a change between the counts.
+	if unseen, err := d.startCount(documents, true)(ctx); err != nil || unseen == known {
+		return err
+	}
 	for _, document := range documents {
 		if err := document.adoptOwnRoots(ctx); err != nil && !errors.Is(err, ErrDocumentGone) {
 			return err
 		}
 	}
-	unseen, err := d.startCount(documents)(ctx)
+	unseen, err := d.startCount(documents, true)(ctx)
 	top.Lock()
 	defer top.Unlock()
 	top.unseen = unseen
@@ -242,12 +246,12 @@ func (t *Tab) documentsIn(s *cdp.Session) (documents []*Document) {
 
 // startCount takes both counts in one burst, which leaves the page little chance to change between them.
 // The function that it returns gives their difference.
-func (d *Document) startCount(documents []*Document) func(context.Context) (int, error) {
+func (d *Document) startCount(documents []*Document, thorough bool) func(context.Context) (int, error) {
 	d.session.Send(dom.CommandEnable, nil)
 	searched := d.session.Send(dom.CommandPerformSearch, map[string]string{"query": ""})
 	counts := map[*Document]*cdp.Pending{}
 	for _, document := range documents {
-		if sent, err := document.send("countNodes", true, nil); err == nil {
+		if sent, err := document.send("countNodes", true, []any{thorough}); err == nil {
 			counts[document] = sent
 		}
 	}

@@ -128,7 +128,10 @@ class Observer extends Walker {
       this.#gap = '\n'
       return
     }
-    const [cursor, inControl, inTable, inRow] = [this.#cursor, this.#inControl, this.#inTable, this.#inRow]
+    const cursor = this.#cursor
+    const inControl = this.#inControl
+    const inTable = this.#inTable
+    const inRow = this.#inRow
     this.#separate(place)
     const node = this.#describe(element, style, place)
     if (node) this.#open(node, place)
@@ -252,7 +255,7 @@ class Observer extends Walker {
    * @returns {Described | null}
    */
   #structure(element, role, style, place) {
-    if (element === this.nodes.veiled && !role.endsWith('dialog'))
+    if (place.pinned && !role.endsWith('dialog') && this.nodes.isVeiled(element, role, place))
       return { ...this.nodes.region(element, role, place), role: 'dialog' }
     if (regionRoles.has(role) || (place.scrolls && !cellRoles.has(role))) return this.nodes.region(element, role, place)
     if (cellRoles.has(role)) return { kind: 'cell', role, ...spansOf(element), ...this.#ifStateful(element, role) }

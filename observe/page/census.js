@@ -1,70 +1,34 @@
 // What must be known of the whole document before part of it is walked.
 
-import { isClobbered, parentOf, shadowOf } from './tree.js'
+import { hasMetShadow, rootsIn } from './tree.js'
 
-/** Past this many elements we stop looking for shadow roots, listeners and fixed elements. */
+/** Past this many elements we stop looking for shadow roots and listeners. */
 const maxElements = 200_000
 
 /**
  * Counts the nodes that we can reach. The debugger counts those in closed shadow roots too, so a difference tells Go
  * that there are roots to adopt.
+ * @param {boolean} thorough look for open shadow roots, even if the document has had none so far
  */
-export function countNodes() {
-  const shown = NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION
-  let count = 0
-  const roots = eachElement(() => count++)
-  for (const root of roots) {
-    const walker = document.createTreeWalker(root, shown)
+export function countNodes(thorough) {
+  const top = document.documentElement
+  if (!top) return 0
+  let count = document.evaluate('count(descendant-or-self::node())', top, null, XPathResult.NUMBER_TYPE).numberValue
+  for (const root of thorough || hasMetShadow() ? allRoots() : []) {
+    if (!(root instanceof ShadowRoot)) continue
+    const walker = document.createTreeWalker(root)
     while (walker.nextNode()) count++
   }
   return count
 }
 
-export const allRoots = () => eachElement(() => {})
+/** @returns {(Document | Element | ShadowRoot)[]} the document, and its shadow roots unless it is huge */
+export const allRoots = () => (isHuge() ? [document] : rootsIn())
 
 export const ownDocument = () => document
 
 export function isHuge() {
   return document.getElementsByTagName('*').length > maxElements
-}
-
-/**
- * @param {(element: Element) => unknown} visit
- * @returns {(Element | ShadowRoot)[]} the roots that were searched
- */
-function eachElement(visit) {
-  /** @type {(Element | ShadowRoot)[]} */
-  const roots = document.documentElement ? [document.documentElement] : []
-  let left = maxElements
-  for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT)
-    let element = /** @type {Element | null} */ (root instanceof Element ? root : walker.nextNode())
-    for (; element && left-- > 0; element = /** @type {Element | null} */ (walker.nextNode())) {
-      visit(element)
-      const shadow = shadowOf(element)
-      if (shadow) roots.push(shadow)
-    }
-  }
-  return roots
-}
-
-/**
- * A fixed element can be on screen while its ancestors are not, so a walk may not skip those.
- * @returns {Set<Element>} the fixed elements and their ancestors
- */
-export function pathsToFixed() {
-  /** @type {Set<Element>} */
-  const paths = new Set()
-  eachElement((element) => {
-    if (isClobbered(element)) return
-    // Only what is fixed or not rendered has no offsetParent, which is cheaper to ask for than a style.
-    if (/** @type {HTMLElement} */ (element).offsetParent !== null || !element.checkVisibility()) return
-    if (getComputedStyle(element).position !== 'fixed') return
-    for (let above = /** @type {Element | null} */ (element); above && !paths.has(above); above = parentOf(above)) {
-      paths.add(above)
-    }
-  })
-  return paths
 }
 
 /** @type {WeakMap<Element, string>} */

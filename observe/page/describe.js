@@ -8,6 +8,7 @@ import { describeFrame, extentOf, veiledDialog } from './layout.js'
 import { nameOf, reportedName } from './names.js'
 import { words } from './roles.js'
 import { isPassword, shownValue, statesOf } from './states.js'
+import { focusedElement } from './tree.js'
 import { tidy } from './visible.js'
 
 /** @typedef {import('./walker.js').Place} Place */
@@ -26,7 +27,9 @@ const plainInputs = words('text search checkbox radio button submit reset image 
 /** Describes elements during one pass, and records each as reported. */
 export class Describer {
   #items = new Items()
-  veiled = veiledDialog()
+  /** @type {Element | null | undefined} */
+  #veiled
+  #focused = focusedElement()
 
   /**
    * @param {import('./capture.js').Options} options
@@ -47,7 +50,7 @@ export class Describer {
     const name = reportedName(element, role)
     /** @type {Described} */
     const node = { role, name, id: idOf(element, name, this.#items) }
-    const states = statesOf(element, role)
+    const states = statesOf(element, role, this.#focused)
     for (const _ in states) node.states = states
     if (this.options.boxes) {
       const { x, y, width, height } = face.getBoundingClientRect()
@@ -95,6 +98,18 @@ export class Describer {
   }
 
   /**
+   * Whether it is the modal that lies over a veil. Finding that takes a hit test, which most pages are spared.
+   * @param {Element} element
+   * @param {string} role
+   * @param {Place} place
+   */
+  isVeiled(element, role, place) {
+    if (!place.pinned && !role.endsWith('dialog')) return false
+    if (this.#veiled === undefined) this.#veiled = veiledDialog()
+    return element === this.#veiled
+  }
+
+  /**
    * @param {Element} element
    * @param {string} role
    * @param {Place} place
@@ -103,7 +118,8 @@ export class Describer {
   region(element, role, place) {
     const node = this.identify(element, role)
     if (!regionRoles.has(role)) node.name = role === 'group' || role === '' ? nameOf(element, role) : ''
-    const modal = element === this.veiled || (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]'))
+    const modal =
+      this.isVeiled(element, role, place) || (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]'))
     const extent = place.scrolls ? extentOf(element) : undefined
     return { ...node, kind: 'region', role: role || (extent ? 'pane' : 'group'), modal: modal || undefined, extent }
   }

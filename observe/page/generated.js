@@ -3,7 +3,7 @@
 import { drawnText } from './hidden.js'
 import { iconCharacters } from './names.js'
 import { words } from './roles.js'
-import { shadowOf } from './tree.js'
+import { hasMetShadow, shadowOf } from './tree.js'
 import { opaqueTags } from './visible.js'
 
 const childless = words('br hr img input wbr')
@@ -18,6 +18,7 @@ const scanned = new WeakMap()
 export class Generated {
   /** @type {Map<Node, string>} */
   #selectors = new Map()
+  #document = document
 
   /**
    * @param {Element} element
@@ -26,13 +27,13 @@ export class Generated {
    */
   around(element, place) {
     if (!place.visible || place.faded || !place.inView) return null
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
+    const root = /** @type {Document | ShadowRoot} */ (hasMetShadow() ? element.getRootNode() : this.#document)
     let selector = this.#selectors.get(root)
     if (selector === undefined) {
       selector = selectorFor(root)
       this.#selectors.set(root, selector)
     }
-    const styledFromOutside = root !== document && element.hasAttribute('part')
+    const styledFromOutside = root !== this.#document && element.hasAttribute('part')
     const may = (selector && element.matches(selector)) || styledFromOutside || shadowOf(element)
     return may && isTextLevel(element) ? [drawnText(element, '::before'), drawnText(element, '::after')] : null
   }

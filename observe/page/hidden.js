@@ -1,6 +1,7 @@
 // The ways in which pages keep rendered text from being seen, most often to leave it to screen readers.
 
 import { drawsLigatures, generatedText, iconCharacters } from './names.js'
+import { styleOf } from './style.js'
 import { closest } from './tree.js'
 
 /**
@@ -32,7 +33,7 @@ export function isLegible(element, style) {
   if (!/^rgba.*, 0\)$/.test(style.color)) return true
   // Transparent text shows through a gradient or an outline, or is laid over a picture of itself, as in a PDF viewer.
   if (style.position === 'absolute' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return true
-  return element instanceof SVGElement || !!closest(element, (e) => getComputedStyle(e).backgroundClip === 'text')
+  return element instanceof SVGElement || !!closest(element, (e) => styleOf(e).backgroundClip === 'text')
 }
 
 /**

@@ -1,6 +1,7 @@
 // Something to go by for a control that has no name.
 
 import { drawsLigatures } from './names.js'
+import { styleOf } from './style.js'
 import { parentOf, walk } from './tree.js'
 import { textOf, tidy } from './visible.js'
 
@@ -50,7 +51,7 @@ function iconName(element) {
   const declared = element.getAttribute('data-icon') ?? element.getAttribute('icon')
   if (declared) return declared
   if (element.localName.endsWith('-icon')) return element.getAttribute('name') ?? element.textContent ?? ''
-  if (drawsLigatures(element, getComputedStyle(element))) return element.textContent ?? ''
+  if (drawsLigatures(element, styleOf(element))) return element.textContent ?? ''
   if (element.localName === 'svg' && element.hasAttribute('data-testid'))
     return element.getAttribute('data-testid') ?? ''
   if (element.localName === 'use' || element.localName === 'img') {

@@ -3,6 +3,7 @@
 import { Items, isShown } from './items.js'
 import { reportedName } from './names.js'
 import { roleOf } from './roles.js'
+import { styleOf } from './style.js'
 import { contains } from './tree.js'
 
 /**
@@ -73,7 +74,7 @@ function holds(report, element, name, items) {
 function isNamedByLiveText(element) {
   const role = roleOf(element)
   if (role === 'row' || role === 'listitem') return new Items().piecesOf(element, 1).length > 0
-  return role === '' && /auto|scroll/.test(getComputedStyle(element).overflow)
+  return role === '' && /auto|scroll/.test(styleOf(element).overflow)
 }
 
 /**

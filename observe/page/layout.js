@@ -2,6 +2,7 @@
 
 import { frameIds, isHuge } from './census.js'
 import { elementOf } from './identity.js'
+import { styleOf } from './style.js'
 import { closest, walk } from './tree.js'
 import { isVisible, standIn, textOf } from './visible.js'
 
@@ -64,7 +65,7 @@ function rowHeightIn(scroller) {
 export function veiledDialog() {
   const veil = document.elementFromPoint(2, innerHeight - 2)
   if (!veil) return null
-  const style = getComputedStyle(veil)
+  const style = styleOf(veil)
   const translucent = /, 0\.\d+\)$|\/ 0\.\d+\)$/.test(style.backgroundColor) || Number(style.opacity) < 1
   const box = veil.getBoundingClientRect()
   if (!translucent || box.width < innerWidth * 0.9 || box.height < innerHeight * 0.9) return null
@@ -72,7 +73,7 @@ export function veiledDialog() {
     const front = document.elementFromPoint(innerWidth / 2, innerHeight * height)
     if (front === veil) continue
     const isDialog = (/** @type {Element} */ element) => element.matches('dialog,[role$=dialog]')
-    const dialog = closest(front, isDialog) ?? closest(front, (e) => getComputedStyle(e).position === 'fixed')
+    const dialog = closest(front, isDialog) ?? closest(front, (e) => styleOf(e).position === 'fixed')
     if (dialog && textOf(dialog, 100)) return dialog
   }
   return null
@@ -113,7 +114,7 @@ export function spansOf(cell) {
  */
 export function frameOrigin(frame) {
   const box = frame.getBoundingClientRect()
-  const style = getComputedStyle(frame)
+  const style = styleOf(frame)
   const { offsetWidth } = /** @type {HTMLElement} */ (frame)
   const scale = box.width / (offsetWidth || box.width) || 1
   return {
@@ -177,7 +178,7 @@ export function renderAll(on) {
   renderings = []
   if (!on || isHuge()) return
   walk(document.documentElement, (node) => {
-    if (!(node instanceof Element) || getComputedStyle(node).contentVisibility !== 'auto') return true
+    if (!(node instanceof Element) || styleOf(node).contentVisibility !== 'auto') return true
     renderings.push(node.animate({ contentVisibility: ['visible', 'visible'] }, { fill: 'both' }))
     return true
   })

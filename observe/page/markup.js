@@ -8,6 +8,7 @@ import { nameOf } from './names.js'
 import { Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
 import { checkedState, shownValue } from './states.js'
+import { styleOf } from './style.js'
 import { closest, parentOf } from './tree.js'
 import { standIn } from './visible.js'
 import { Walker } from './walker.js'
@@ -52,7 +53,7 @@ export function serialOf(element) {
 export function scrolls(element) {
   if (element === document.scrollingElement) return true
   if (element.scrollHeight <= element.clientHeight + 4 || element.clientHeight < 20) return false
-  return /auto|scroll/.test(getComputedStyle(element).overflowY) && !element.matches('html,textarea,select')
+  return /auto|scroll/.test(styleOf(element).overflowY) && !element.matches('html,textarea,select')
 }
 
 /** @param {Options} options */

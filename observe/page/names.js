@@ -2,6 +2,7 @@
 
 import { controlRoles, roleOf, words } from './roles.js'
 import { hasAria, isPassword, shownValue } from './states.js'
+import { styleOf } from './style.js'
 import { childrenOf, nativeLabels, referencedBy } from './tree.js'
 import { isInline, opaqueTags, shownChildren, textOf, tidy } from './visible.js'
 
@@ -51,7 +52,7 @@ export function nameOf(element, role = roleOf(element)) {
   const naming = { subject: element, referenced: false, hidden: false, generated }
   const name =
     clean(authoredName(element, naming, 0)) ||
-    (namedByContent.has(role) && clean(contentName(element, getComputedStyle(element), naming, 0))) ||
+    (namedByContent.has(role) && clean(contentName(element, styleOf(element), naming, 0))) ||
     clean(element.getAttribute('title') ?? '')
   return name || clean(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? '')
 }
@@ -109,7 +110,7 @@ function labelledByName(element, naming, depth) {
  * @param {number} depth
  */
 function referencedName(label, naming, depth) {
-  const style = getComputedStyle(label)
+  const style = styleOf(label)
   const rendered = style.display === 'contents' || label.checkVisibility({ visibilityProperty: true })
   return partName(label, style, { ...naming, hidden: !rendered || label.ariaHidden === 'true' }, depth + 1)
 }
@@ -207,7 +208,7 @@ function contentName(element, style, naming, depth) {
  */
 function childName(child, naming, depth) {
   if (child === naming.subject || child.localName === 'br') return ' '
-  const style = getComputedStyle(child)
+  const style = styleOf(child)
   const display = style.display
   if (!naming.hidden && (display === 'none' || child.getAttribute('aria-hidden') === 'true')) return ''
   const showsItself = naming.hidden || style.visibility === 'visible'

@@ -135,9 +135,10 @@ function isLabelled(element) {
  * @returns {boolean} whether it is the outermost element of an editable region
  */
 export function isEditingHost(element) {
-  if (!element.hasAttribute('contenteditable') && element !== document.body) return false
+  const isBody = element.localName === 'body'
+  if (!isBody && !element.hasAttribute('contenteditable')) return false
   if (!(/** @type {HTMLElement} */ (element).isContentEditable)) return false
-  return element === document.body || !element.parentElement?.isContentEditable
+  return isBody || !element.parentElement?.isContentEditable
 }
 
 /** @param {Element} heading */

@@ -1,6 +1,7 @@
 // The states and value of a control.
 
 import { isEditingHost, words } from './roles.js'
+import { styleOf } from './style.js'
 import { closest, focusedElement } from './tree.js'
 import { textOf, tidy } from './visible.js'
 
@@ -42,7 +43,7 @@ export function isPassword(element) {
   const secret =
     element.type === 'password' ||
     /password/i.test(element.getAttribute('autocomplete') ?? '') ||
-    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+    /^(disc|circle|square)$/.test(styleOf(element).getPropertyValue('-webkit-text-security'))
   if (secret) knownPasswords.add(element)
   return secret
 }
@@ -119,14 +120,15 @@ function isOn(element, attribute) {
 /**
  * @param {Element} element
  * @param {string} role
+ * @param {Element | null} [focused] the focused element, if already known
  * @returns {States}
  */
-export function statesOf(element, role) {
+export function statesOf(element, role, focused = focusedElement()) {
   /** @type {States} */
   const states = {}
   const field = /** @type {HTMLInputElement & HTMLOptionElement} */ (element)
   if (isDisabled(element)) states.disabled = true
-  if (element === focusedElement() && element !== document.body) {
+  if (element === focused && element !== document.body) {
     // A frame remembers its active element after the focus has left it.
     if (window === top || document.hasFocus()) states.focused = true
   }

@@ -10,6 +10,7 @@ let metShadow = false
  */
 export function adoptRoots(...found) {
   for (const root of found) if (root) closedRoots.set(root.host, root)
+  metShadow = true
 }
 
 /**
@@ -17,9 +18,9 @@ export function adoptRoots(...found) {
  * @returns {ShadowRoot | null} its shadow root, open or adopted
  */
 export function shadowOf(element) {
-  if (element instanceof HTMLFormElement) return null
-  const root = element.shadowRoot ?? closedRoots.get(element) ?? null
-  if (root) metShadow = true
+  const root = element.shadowRoot ?? (metShadow ? closedRoots.get(element) : null)
+  if (!root || element instanceof HTMLFormElement) return null
+  metShadow = true
   return root
 }
 

@@ -1,6 +1,7 @@
 // What a person can see of an element, and its text.
 
 import { words } from './roles.js'
+import { styleOf } from './style.js'
 import { childrenOf, nativeLabels, parentOf } from './tree.js'
 
 /** Elements whose children are never shown as text. */
@@ -34,7 +35,7 @@ export function isVisible(element) {
     return !!select && !element.hidden && isVisible(select)
   }
   if (element instanceof HTMLAreaElement) return imageOf(element) !== null
-  const { display, overflow } = getComputedStyle(element)
+  const { display, overflow } = styleOf(element)
   if (display !== 'contents' && (overflow !== 'visible' || !element.checkVisibility())) return false
   // With no box of its own, it shows through its children: floats, say.
   return childrenOf(element).some((child) => (child instanceof Element ? isVisible(child) : isTextVisible(child)))
@@ -50,7 +51,7 @@ function hasArea(element) {
 /** @param {Node} node */
 function isTextVisible(node) {
   const parent = parentOf(node)
-  if (!(node instanceof Text) || !parent || getComputedStyle(parent).visibility !== 'visible') return false
+  if (!(node instanceof Text) || !parent || styleOf(parent).visibility !== 'visible') return false
   const box = textBox(node)
   return box.width > 0 && box.height > 0
 }
@@ -118,7 +119,7 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undef
       last = next.at(-1) ?? last
       continue
     }
-    const style = getComputedStyle(next)
+    const style = styleOf(next)
     const display = style.display
     if (display === 'none' || isLeftOut?.(next, style)) continue
     if (!isInline(display) || next.localName === 'br') {

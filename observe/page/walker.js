@@ -1,9 +1,11 @@
 // The one pass over the rendered page that both kinds of capture share. It decides what can be seen, and keeps the
 // work within bounds; a subclass decides what to say of each element.
 
-import { isHuge, pathsToFixed } from './census.js'
+import { isHuge } from './census.js'
+import { FixedPaths } from './fixed.js'
 import { isLegible, isTuckedAway } from './hidden.js'
 import { words } from './roles.js'
+import { styleOf } from './style.js'
 import { childrenOf, isClobbered, nextOf, shadowOf } from './tree.js'
 import { isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js'
 
@@ -54,8 +56,7 @@ export class Walker {
   #characters = 0
   #stopped = false
   #deadline = performance.now() + maxMilliseconds
-  /** @type {Set<Element> | undefined} */
-  #pathsToFixed
+  #fixed = new FixedPaths()
 
   /** @param {Rect | null} view the part of the viewport to keep to, or null for the whole document */
   constructor(view) {
@@ -107,7 +108,7 @@ export class Walker {
   visit(element, outer) {
     const tag = element.localName
     if (unrendered.has(tag)) return
-    const style = getComputedStyle(element)
+    const style = styleOf(element)
     const place = this.#placeOf(element, style, outer)
     if (tag === 'input' && !(place && isReachable(place, style))) {
       this.unseenInput(/** @type {HTMLInputElement} */ (element), outer)
@@ -178,7 +179,7 @@ export class Walker {
       if (place.straddles && length > 1000) text = partInView(node, place.clip)
       if (text.length >= maxTextNode) this.omitted.add(`a text of ${length} characters is cut after ${maxTextNode}`)
     }
-    if (/\n|\t| {2}/.test(text)) place.preserves ??= style.getPropertyValue('white-space-collapse') !== 'collapse'
+    if (/\n|\t| {2}/.test(text)) place.preserves ??= style.whiteSpaceCollapse !== 'collapse'
     const preserved = place.preserves === true
     if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return
     this.text(text, preserved, place)
@@ -208,12 +209,10 @@ export class Walker {
     } else if (outer.straddles && display !== 'contents') {
       const box = element.getBoundingClientRect()
       place.inView = touches(box, outer.clip)
-      if (!place.inView && box.height > 0 && box.width > 0 && !this.#leadsToFixed(element)) return null
+      if (!place.inView && box.height > 0 && box.width > 0 && !this.#fixed.leadsToOne(element)) return null
     }
-    if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
-      place.visible = style.visibility === 'visible'
-      place.faded ||= style.opacity === '0' && !this.#isAboutToAppear(element, style)
-    }
+    place.visible = style.visibility === 'visible'
+    place.faded ||= style.opacity === '0' && !this.#isAboutToAppear(element, style)
     return place
   }
 
@@ -234,7 +233,7 @@ export class Walker {
     place.pinned = position === 'fixed' || position === 'sticky'
     if (isTuckedAway(element, box, style, position)) place.clip = nowhere
     place.inView = touches(box, place.clip)
-    if (!place.inView && !spillsInto(element, box, place.clip) && !this.#leadsToFixed(element)) return false
+    if (!place.inView && !spillsInto(element, box, place.clip) && !this.#fixed.leadsToOne(element)) return false
 
     place.straddles = !place.inView || !isWithin(box, place.clip)
     const overflow = style.overflow
@@ -275,13 +274,6 @@ export class Walker {
     if (!this.view || !(overflowsX || overflowsY)) return
     place.clip = intersection(place.clip, box)
     place.straddles = true
-  }
-
-  /** @param {Element} element */
-  #leadsToFixed(element) {
-    if (!element.firstElementChild && !shadowOf(element) && element.localName !== 'slot') return false
-    this.#pathsToFixed ??= pathsToFixed()
-    return this.#pathsToFixed.has(element)
   }
 
   /**
@@ -330,7 +322,7 @@ function pooledRows(list) {
   const [first, last] = [list.firstElementChild, list.lastElementChild]
   if (!first || !last || first.nextElementSibling === last || first === last || first.localName !== last.localName)
     return null
-  if (getComputedStyle(first).position !== 'absolute' || getComputedStyle(last).position !== 'absolute') return null
+  if (styleOf(first).position !== 'absolute' || styleOf(last).position !== 'absolute') return null
   if (shadowOf(list) || [...list.childNodes].some((child) => child instanceof Text && child.data.trim())) return null
   const rows = [...list.querySelectorAll(':scope > *')].map((row) => ({
     row,
@@ -345,7 +337,7 @@ function pooledRows(list) {
  */
 function scrollsViewport(element) {
   const root = document.documentElement
-  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible')
+  return element === root || (element === document.body && styleOf(root).overflow === 'visible')
 }
 
 /**

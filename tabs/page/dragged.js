@@ -76,7 +76,9 @@ function lookOf(source, goal) {
   const own = source.outerHTML
   const unstyled = own.replace(/^(<[^>]*?) style="[^"]*"/, '$1')
   const markup = allRoots().map((root) => [
-    root.innerHTML.replace(own, () => unstyled).replace(/ (style|class)=""/g, ''),
+    (root instanceof Document ? root.documentElement : root).innerHTML
+      .replace(own, () => unstyled)
+      .replace(/ (style|class)=""/g, ''),
     [...root.querySelectorAll('input')].map((input) => [input.value, input.checked]),
     [...root.querySelectorAll('textarea')].map((area) => area.value),
   ])

@@ -1,7 +1,6 @@
 // Waiting for the page to change, and for it to stop changing.
 
-import { isHuge } from '../../observe/page/census.js'
-import { rootsIn } from '../../observe/page/tree.js'
+import { allRoots } from '../../observe/page/census.js'
 import { isScriptless } from './timing.js'
 
 /** An element that changes this often without growing is a clock or a spinner, and nobody waits for it. */
@@ -40,7 +39,7 @@ function judge(records) {
  */
 export function watch(notice) {
   const observer = new MutationObserver(notice)
-  for (const root of isHuge() ? [document] : rootsIn()) {
+  for (const root of allRoots()) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
   }
   return observer
