@@ -50,6 +50,8 @@ type flags struct {
 	IgnoreHTTPSErrors *bool     `name:"ignore-https-errors" group:"The session" help:"Accept bad certificates."`
 	Highlight         *bool     `group:"The session" help:"Mark each element that is acted on."`
 
+	Version kong.VersionFlag `help:"Print the version."`
+
 	fromFile []string
 }
 

@@ -24,7 +24,6 @@ var version string
 // commandLine is the grammar. Each command is a type with a run method, in commands.go or beside it.
 type commandLine struct {
 	flags
-	Version kong.VersionFlag `help:"Print the version."`
 
 	Repl         replCommand         `cmd:"" default:"withargs" help:"Open the terminal REPL, or run -e CODE or piped stdin as one cell (the default)."`
 	Run          runCommand          `cmd:"" help:"Run a .js or .ts file as one cell."`
@@ -70,28 +69,46 @@ func exitOn(report *os.File, err error) {
 }
 
 func frontEnd(args []string) int {
-	var line commandLine
 	home, err := protocol.Home()
 	if err != nil {
-		return line.printer(protocol.Session{}).Report(nil, err)
+		return new(flags).printer(protocol.Session{}).Report(nil, err)
 	}
-	parser := kong.Must(&line,
-		kong.Name("tabrepl"),
+	chosen, given, err := parse(home, args)
+	if err != nil {
+		given.JSON = given.JSON || slices.Contains(args, "--json")
+		return given.printer(protocol.Session{}).Report(nil, protocol.Errorf(protocol.CodeUsage, "%v", err).WithHint("see tabrepl --help"))
+	}
+	session, err := protocol.NewSession(home, given.sessionName())
+	if err != nil {
+		return given.printer(session).Report(nil, err)
+	}
+	return chosen.run(&app{flags: *given, CLI: given.printer(session)})
+}
+
+// parse first tries the default command alone: building the whole grammar takes longer than most cells.
+func parse(home string, args []string) (command, *flags, error) {
+	var short struct {
+		flags
+		replCommand
+	}
+	if _, err := short.parser(&short, home, kong.NoDefaultHelp()).Parse(args); err == nil {
+		return &short.replCommand, &short.flags, nil
+	}
+	var line commandLine
+	parsed, err := line.parser(&line, home,
 		kong.Description("A persistent JavaScript REPL for driving Chrome."),
-		kong.Vars{"version": "tabrepl " + versionText()},
-		kong.Resolvers(&defaults{home: home, used: &line.fromFile}),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-	)
-	parsed, err := parser.Parse(args)
+	).Parse(args)
 	if err != nil {
-		line.JSON = line.JSON || slices.Contains(args, "--json")
-		return line.printer(protocol.Session{}).Report(nil, protocol.Errorf(protocol.CodeUsage, "%v", err).WithHint("see tabrepl --help"))
+		return nil, &line.flags, err
 	}
-	session, err := protocol.NewSession(home, line.sessionName())
-	if err != nil {
-		return line.printer(session).Report(nil, err)
-	}
-	return parsed.Selected().Target.Addr().Interface().(command).run(&app{flags: line.flags, CLI: line.printer(session)})
+	return parsed.Selected().Target.Addr().Interface().(command), &line.flags, nil
+}
+
+// parser reads a grammar that these flags are part of.
+func (f *flags) parser(grammar any, home string, options ...kong.Option) *kong.Kong {
+	return kong.Must(grammar, append(options,
+		kong.Name("tabrepl"), kong.Vars{"version": "tabrepl " + protocol.Build}, kong.Resolvers(&defaults{home: home, used: &f.fromFile}))...)
 }
 
 func versionText() string {

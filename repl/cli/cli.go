@@ -31,8 +31,8 @@ func (c CLI) Run(cell protocol.Cell) int {
 	}
 	defer client.Close()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends this process
+	// A second Ctrl-C ends this process. Without a first, the handler stays: removing it would only delay the exit.
+	context.AfterFunc(ctx, stop)
 	cell.CanAsk = c.canAsk()
 	return c.Report(client.Run(ctx, cell, func(event protocol.Event) {
 		if c.Show(event); event.Kind == protocol.EventAsk {
