@@ -366,3 +366,32 @@ func TestStopDuringALaunchThatHangs(t *testing.T) {
 	testbin.Contains(t, wait().String(), "exit 130", "the session was stopped")
 	waitUntilGone(t, pid)
 }
+
+func TestStopWaitsForTheBrowsersHelpers(t *testing.T) {
+	t.Parallel()
+	u := testbin.NewUser(t)
+	late := filepath.Join(u.Dir, "late")
+	program := u.Write("chrome", `#!/bin/sh
+sh -c 'while ps -o args= -p $0 | grep -q user-data-dir; do sleep 0.05; done; sleep 0.5; : >"$1"' $$ '`+late+`' "$@" 2>&- 3>&- 4>&- &
+exec '`+u.OK("chrome", "--path")+`' "$@"`)
+	_ = os.Chmod(program, 0o700)
+	for name, first := range map[string]func(protocol.Status){
+		"stop":                   func(protocol.Status) {},
+		"stop after the browser": func(status protocol.Status) { testbin.Kill(t, status.BrowserPid) },
+		"stop after its parent":  func(status protocol.Status) { testbin.Kill(t, status.SupervisorPid) },
+	} {
+		u.OK("--chrome", program, "-e", "await browser.tabs.new()")
+		socket, err := os.Readlink(filepath.Join(defaultSession(u).Profile(), "SingletonSocket"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		first(u.Status())
+		u.OK("stop")
+		if err := os.Remove(late); err != nil {
+			t.Errorf("%s: it returned before the helper had ended: %v", name, err)
+		}
+		if _, err := os.Stat(filepath.Dir(socket)); err == nil {
+			t.Errorf("%s: %s is left", name, filepath.Dir(socket))
+		}
+	}
+}

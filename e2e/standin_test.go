@@ -78,7 +78,7 @@ func startOwnChrome(t *testing.T, u *testbin.User) *ownChrome {
 	c.conn = cdp.NewConn(transport)
 	t.Cleanup(func() {
 		c.conn.Browser().Send("Browser.close", nil)
-		testbin.Eventually(t, "the browser has quit", func() bool { return !testbin.Alive(c.Pid) })
+		chrome.AwaitRelease(context.Background(), c.Profile)
 	})
 	return c
 }

@@ -59,6 +59,9 @@ func (s Session) Socket() (string, error) {
 	return filepath.Join(folder, hex.EncodeToString(digest[:12])), err
 }
 
+// Profile is the profile of the browser that the session launches.
+func (s Session) Profile() string { return s.Path("profile") }
+
 // OwnProfile is the profile of the browser that "tabrepl chrome" starts. All sessions share it.
 func (s Session) OwnProfile() string { return filepath.Join(s.Home, "chrome-profile") }
 

@@ -21,6 +21,7 @@ const (
 	launchLimit = time.Minute
 	closeLimit  = 10 * time.Second
 	tailSize    = 2000
+	profileFlag = "--user-data-dir="
 )
 
 // Options say which browser to launch, and how.
@@ -36,7 +37,8 @@ type Process struct {
 	Conn   *cdp.Conn
 	cmd    *exec.Cmd
 	stderr tail
-	exited chan struct{}
+	// exited closes when it has ended, and released when its helpers have too.
+	exited, released chan struct{}
 }
 
 // Launch starts a browser and returns once it answers.
@@ -48,8 +50,8 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err := prepareProfile(ctx, o.ProfileDir); err != nil {
 		return nil, fmt.Errorf("preparing the browser's profile: %w", err)
 	}
-	p := &Process{cmd: exec.Command(path, flags(o)...), exited: make(chan struct{})}
-	if err := p.start(); err != nil {
+	p := &Process{cmd: exec.Command(path, flags(o)...), exited: make(chan struct{}), released: make(chan struct{})}
+	if err := p.start(o.ProfileDir); err != nil {
 		return nil, cannotStart(path, err)
 	}
 	limited, cancel := context.WithTimeout(ctx, launchLimit)
@@ -57,6 +59,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err := p.Conn.Browser().Call(limited, browser.CommandGetVersion, nil, nil); err != nil {
 		p.Conn.Close()
 		p.waitOrKill(time.Second)
+		<-p.released
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -69,7 +72,7 @@ func cannotStart(path string, err error) error {
 	return &Error{Problem: fmt.Sprintf("cannot start %s: %v", path, err), Remedy: "pass --chrome PATH, or run `tabrepl install`"}
 }
 
-func (p *Process) start() error {
+func (p *Process) start(profile string) error {
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
 		return err
@@ -94,6 +97,8 @@ func (p *Process) start() error {
 		_ = p.cmd.Wait()
 		close(p.exited)
 		p.Conn.Close()
+		p.release(profile)
+		close(p.released)
 	}()
 	return nil
 }
@@ -101,10 +106,11 @@ func (p *Process) start() error {
 // Pid returns the id of the browser's main process.
 func (p *Process) Pid() int { return p.cmd.Process.Pid }
 
-// Close asks the browser to quit, which saves its cookies and storage, and waits until it has.
+// Close asks the browser to quit, which saves its cookies and storage, and waits until nothing of it uses the profile.
 func (p *Process) Close() {
 	p.Conn.Browser().Send(browser.CommandClose, nil)
 	p.waitOrKill(closeLimit)
+	<-p.released
 }
 
 func (p *Process) waitOrKill(limit time.Duration) {
@@ -139,7 +145,7 @@ func (p *Process) launchError(timedOut bool) error {
 
 func flags(o Options) []string {
 	list := []string{
-		"--remote-debugging-pipe", "--user-data-dir=" + o.ProfileDir, "--no-startup-window",
+		"--remote-debugging-pipe", profileFlag + o.ProfileDir, "--no-startup-window",
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
 		// Without it, cookies that have no expiry, as many logins do, end with the browser.

@@ -17,3 +17,9 @@ func passPipes(cmd *exec.Cmd, in, out *os.File) error {
 }
 
 func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+
+// startedBy reports whether a process is in the group of a browser, which may have exited.
+func startedBy(pid, browser int) bool {
+	group, err := syscall.Getpgid(pid)
+	return err == nil && group == browser
+}

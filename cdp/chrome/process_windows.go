@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // passPipes lets the browser inherit its pipes, and names their handles on its command line.
@@ -21,3 +23,9 @@ func passPipes(cmd *exec.Cmd, in, out *os.File) error {
 }
 
 func kill(p *os.Process) { _ = p.Kill() }
+
+// startedBy reports whether a process is a child of a browser, which may have exited.
+func startedBy(pid, browser int) bool {
+	parent, err := (&process.Process{Pid: int32(pid)}).Ppid()
+	return err == nil && int(parent) == browser
+}

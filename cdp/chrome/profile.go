@@ -6,11 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // prepareProfile makes a profile ready for a launch.
@@ -20,7 +15,10 @@ func prepareProfile(ctx context.Context, dir string) error {
 	}
 	path := filepath.Join(dir, "Default", "Preferences")
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		awaitLastUser(ctx, dir)
+		if _, err := os.Readlink(filepath.Join(dir, lockFile)); err == nil {
+			// The browser of a supervisor that was killed may be saving. A new one would hand its work to that, and exit.
+			AwaitRelease(ctx, dir)
+		}
 		// Of what --restore-last-session brings back, we want the session cookies and not the tabs.
 		return errors.Join(err, os.RemoveAll(filepath.Join(dir, "Default", "Sessions")), os.RemoveAll(filepath.Join(dir, "Default", "Sessions_Encrypted")))
 	}
@@ -32,21 +30,4 @@ func prepareProfile(ctx context.Context, dir string) error {
 	const preferences = `{"credentials_enable_service":false,"profile":{"password_manager_leak_detection":false},` +
 		`"autofill":{"profile_enabled":false,"credit_card_enabled":false},"session":{"restore_on_startup":1}}`
 	return os.WriteFile(path, []byte(preferences), 0o600)
-}
-
-// awaitLastUser lets the browser of a supervisor that was killed finish saving: a new one would
-// hand its work to that, and exit. Chrome's lock is a link to "HOST-PID".
-func awaitLastUser(ctx context.Context, dir string) {
-	lock := filepath.Join(dir, "SingletonLock")
-	for limit := time.Now().Add(closeLimit); ctx.Err() == nil && time.Now().Before(limit); time.Sleep(10 * time.Millisecond) {
-		holder, err := os.Readlink(lock)
-		if err != nil {
-			return
-		}
-		pid, _ := strconv.Atoi(holder[strings.LastIndex(holder, "-")+1:])
-		if command, _ := (&process.Process{Pid: int32(pid)}).Cmdline(); !strings.Contains(command, dir) {
-			_ = os.Remove(lock) // Chrome would honour it for ever once the host's name has changed
-			return
-		}
-	}
 }

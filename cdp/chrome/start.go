@@ -28,7 +28,7 @@ func Start(ctx context.Context, o Options, detach func(*exec.Cmd), urls ...strin
 	if err != nil {
 		return Started{}, err
 	}
-	flags := append([]string{"--user-data-dir=" + o.ProfileDir, "--no-first-run", "--no-default-browser-check"}, platformFlags(o.Headless)...)
+	flags := append([]string{profileFlag + o.ProfileDir, "--no-first-run", "--no-default-browser-check"}, platformFlags(o.Headless)...)
 	if e, err := (place{folder: o.ProfileDir}).locate(ctx); err == nil {
 		if len(urls) > 0 {
 			err = exec.CommandContext(ctx, path, append(append(flags, "--"), urls...)...).Run() // it hands them over, and exits

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/tabrepl/tabrepl/cdp/chrome"
 	"github.com/tabrepl/tabrepl/kernel/doctor"
 	"github.com/tabrepl/tabrepl/repl/display"
 )
@@ -24,7 +25,7 @@ type stopCommand struct {
 	Force bool `help:"Also give up a connection that a person allowed, or end a supervisor that does not answer."`
 }
 
-func (c *stopCommand) run(a *app) int { return a.Stop(c.All, c.Force) }
+func (c *stopCommand) run(a *app) int { return a.Stop(c.All, c.Force, chrome.AwaitRelease) }
 
 func (*doctorCommand) run(a *app) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -55,23 +55,15 @@ type User struct {
 func NewUser(t testing.TB) *User {
 	t.Helper()
 	u := &User{t: t, Home: filepath.Join(t.TempDir(), "home"), Dir: t.TempDir()}
-	t.Cleanup(func() {
-		StopAll(u.Home)
-		// Chrome's child processes may write to the profile for a moment after Chrome itself has gone.
-		Eventually(t, "the home is removed", func() bool { return os.RemoveAll(u.Home) == nil })
-	})
+	t.Cleanup(func() { StopAll(u.Home) })
 	return u
 }
 
 // StopAll ends every session in a home.
 func StopAll(home string) {
-	sessions, _ := protocol.Sessions(home)
-	for _, session := range sessions {
-		if client, err := protocol.Dial(session); err == nil {
-			_, _ = client.Stop(context.Background())
-			_ = client.Close()
-		}
-	}
+	command := exec.Command(Path, "stop", "--all", "--force")
+	command.Env = []string{"TABREPL_HOME=" + home}
+	_ = command.Run() // what it leaves running, the removal of the home reports
 }
 
 // With is the same user, reporting to a subtest.

@@ -148,7 +148,7 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 	found, _ := chrome.Choose(settings.Chrome, s.Browsers()) // Launch reports
 	b.settings.Chrome = cmp.Or(found, settings.Chrome)
 	b.Browser, err = tabs.Launch(ctx, tabs.LaunchOptions{Options: options, Chrome: chrome.Options{
-		Path: b.settings.Chrome, ProfileDir: s.Path("profile"), Headless: b.headless(), Flags: s.Hosts().ChromeFlags(),
+		Path: b.settings.Chrome, ProfileDir: s.Profile(), Headless: b.headless(), Flags: s.Hosts().ChromeFlags(),
 	}})
 	return b, err
 }

@@ -89,8 +89,8 @@ func (c CLI) table(empty, header string, rows int, row func(int) string) {
 }
 
 // Stop ends the session, or all of them. force also ends one that a person consented to, and one
-// whose supervisor cannot be spoken to.
-func (c CLI) Stop(all, force bool) int {
+// whose supervisor cannot be spoken to. awaitRelease waits for a browser that outlived its supervisor.
+func (c CLI) Stop(all, force bool, awaitRelease func(ctx context.Context, profile string)) int {
 	sessions := []protocol.Session{c.Session}
 	var err error
 	if all {
@@ -100,7 +100,11 @@ func (c CLI) Stop(all, force bool) int {
 	var stopping sync.WaitGroup
 	var asking sync.Mutex
 	for i, session := range sessions {
-		stopping.Go(func() { failures[i] = c.stop(session, force, &asking) })
+		stopping.Go(func() {
+			if failures[i] = c.stop(session, force, &asking); failures[i] == nil {
+				awaitRelease(context.Background(), session.Profile())
+			}
+		})
 	}
 	stopping.Wait()
 	if joined := errors.Join(append(failures, err)...); joined != nil {
