@@ -77,10 +77,14 @@ func TestSecretShowsNowhere(t *testing.T) {
 		"await tab.console.read()", "await tab.network.detail((await tab.network.list({filter: 'echo'})).entries[0])",
 		"await (await fetch('" + site + "/echo', {headers: {'X-Key': secret('KEY')}})).text()",
 		"await tab.cdp.send('Runtime.evaluate', {expression: 'key'})",
-		"var heard = await tab.cdp.waitFor('Runtime.consoleAPICalled', {predicate: (tab.evaluate('console.log(key)'), e => (globalThis.seen = e))}); seen",
+		"var heard = tab.cdp.waitFor('Runtime.consoleAPICalled', {predicate: e => (globalThis.seen = e)}); await tab.evaluate('console.log(key)'); await heard; seen",
 		"(await tab.read()).text.repeat(500)",
 	} {
 		outcome := u.Run("-e", code)
+		// Any error ends with the tab's masked URL, so one that was not meant would pass for a result.
+		if fails := strings.Contains(code, "throw") || strings.Contains(code, "timeoutMs: 1"); fails != (outcome.Exit != 0) {
+			t.Errorf("%s: %v", code, outcome)
+		}
 		testbin.Contains(t, outcome.Stdout+outcome.Stderr, "[secret KEY]")
 		said.WriteString(outcome.Stdout + outcome.Stderr)
 	}
