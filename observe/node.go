@@ -1,14 +1,9 @@
 package observe
 
 import (
-	"errors"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Capture is one document, as page/capture.js or page/markup.js saw it.
@@ -149,42 +144,6 @@ type Frame struct {
 
 // Nodes are siblings, in order.
 type Nodes []*Node
-
-// UnmarshalJSONFrom builds the tree from the flat events of page/walker.js.
-func (nodes *Nodes) UnmarshalJSONFrom(in *jsontext.Decoder) error {
-	if _, err := in.ReadToken(); err != nil {
-		return err
-	}
-	open := Nodes{{}}
-	for in.PeekKind() != ']' {
-		parent := open[len(open)-1]
-		if in.PeekKind() == '{' {
-			node := &Node{}
-			if err := json.UnmarshalDecode(in, node); err != nil {
-				return err
-			}
-			node.rewrite(Sanitize)
-			node.Tag = Sanitize(node.Tag)
-			maps.DeleteFunc(node.Attrs, func(name, _ string) bool { return !isPlainName(name) })
-			parent.Children, open = append(parent.Children, node), append(open, node)
-			continue
-		}
-		token, err := in.ReadToken()
-		switch {
-		case err != nil:
-			return err
-		case token.Kind() == '"':
-			parent.Children = append(parent.Children, textNode(Sanitize(token.String())))
-		case len(open) == 1:
-			return errors.New("the capture closes a node that it never opened")
-		default:
-			open = open[:len(open)-1]
-		}
-	}
-	*nodes = open[0].Children
-	_, err := in.ReadToken()
-	return err
-}
 
 // rewrite changes each text of the node that comes from the page.
 func (n *Node) rewrite(change func(string) string) {

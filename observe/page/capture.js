@@ -9,6 +9,8 @@ import { affordanceOf } from './listeners.js'
 import { nameOf } from './names.js'
 import { Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
+import { shorthandFor } from './shorthand.js'
+import { shadowOf } from './tree.js'
 import { imageOf, standIn } from './visible.js'
 import { touches, Walker } from './walker.js'
 
@@ -52,6 +54,8 @@ class Observer extends Walker {
   #root = null
   #inRow = false
   #afterDigit = false
+  /** @type {Described | null} the latest */
+  #opened = null
   #ordinals = new Ordinals()
   #generated = new Generated()
 
@@ -80,7 +84,7 @@ class Observer extends Walker {
       this.#afterDigit = endsInDigit(text)
       return
     }
-    const collapsed = text.replace(/\s+/g, ' ')
+    const collapsed = /[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text
     const trimmed = collapsed.trim()
     if (collapsed[0] === ' ') this.#gap ||= ' '
     if (!trimmed) return
@@ -117,8 +121,7 @@ class Observer extends Walker {
   unseenInput(input, outer) {
     const label = standIn(input)
     if (!label || outer.faded || !touches(label.getBoundingClientRect(), outer.clip)) return
-    this.#open(this.nodes.control(input, roleOf(input), label), outer)
-    this.#close()
+    this.#leaf(this.nodes.control(input, roleOf(input), label), outer)
   }
 
   /** @type {Walker['element']} */
@@ -137,8 +140,8 @@ class Observer extends Walker {
     if (node) this.#open(node, place)
     if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
-    if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place)
-    if (node) this.#close()
+    if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place, node)
+    if (node) this.#close(node)
     if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
     this.#separate(place)
     this.#cursor = cursor
@@ -147,13 +150,22 @@ class Observer extends Walker {
     this.#inRow = inRow
   }
 
-  /** @type {Walker['children']} */
-  #inside(element, style, place) {
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Place} place
+   * @param {Described | null} node
+   */
+  #inside(element, style, place, node) {
     // A raised number must not run into the one before it: $19^99 is not $1999.
     const mark = this.#afterDigit && !this.#gap && place.visible && !place.faded && shiftMark(element, style)
     if (mark) this.text(mark, false, place)
     const drawn = this.#generated.around(element, place)
     if (drawn) this.text(drawn[0], false, place)
+    else if (!mark && node?.kind === 'control' && holdsOnly(element, node.name)) {
+      this.#afterDigit = endsInDigit(/** @type {string} */ (node.name))
+      return
+    }
     this.children(element, style, place)
     if (drawn) this.text(drawn[1], false, place)
   }
@@ -165,15 +177,25 @@ class Observer extends Walker {
   #open(node, place) {
     if (node.kind === 'control' || node.kind === 'image') this.#content(place)
     this.#flush()
-    this.events.push(node)
+    this.events.push(shorthandFor(node))
+    this.#opened = node
   }
 
-  #close() {
-    const node = /** @type {Described} */ (this.events.at(-1))
+  /** @param {Described} node */
+  #close(node) {
     // Most controls hold nothing but their name.
-    if (node.name === this.#text) this.#text = ''
+    if (node === this.#opened && node.name === this.#text) this.#text = ''
     this.#flush()
     this.events.push(0)
+  }
+
+  /**
+   * @param {Described} node
+   * @param {Place} place
+   */
+  #leaf(node, place) {
+    this.#open(node, place)
+    this.#close(node)
   }
 
   /**
@@ -258,10 +280,10 @@ class Observer extends Walker {
     if (place.pinned && !role.endsWith('dialog') && this.nodes.isVeiled(element, role, place))
       return { ...this.nodes.region(element, role, place), role: 'dialog' }
     if (regionRoles.has(role) || (place.scrolls && !cellRoles.has(role))) return this.nodes.region(element, role, place)
-    if (cellRoles.has(role)) return { kind: 'cell', role, ...spansOf(element), ...this.#ifStateful(element, role) }
+    if (cellRoles.has(role)) return this.#withStates({ kind: 'cell', role, ...spansOf(element) }, element, role)
     switch (role) {
       case 'row':
-        return { kind: 'row', role, ...this.#ifStateful(element, role) }
+        return this.#withStates({ kind: 'row', role }, element, role)
       case 'heading':
         return { kind: 'heading', role, level: headingLevel(element) }
       case 'listitem':
@@ -279,12 +301,13 @@ class Observer extends Walker {
 
   /**
    * A row or cell gets a ref when it can be selected, opened or sorted.
+   * @param {Described} node
    * @param {Element} element
    * @param {string} role
    */
-  #ifStateful(element, role) {
+  #withStates(node, element, role) {
     const stateful = element.matches('[aria-selected],[aria-expanded],[aria-sort],[role=gridcell][tabindex]')
-    return stateful ? this.nodes.identify(element, role) : null
+    return stateful ? { ...node, ...this.nodes.identify(element, role) } : node
   }
 
   /**
@@ -295,10 +318,19 @@ class Observer extends Walker {
     for (const area of /** @type {Document} */ (image.getRootNode()).querySelectorAll('area')) {
       if (!area.hasAttribute('href') || imageOf(area) !== image) continue
       this.#gap ||= ' '
-      this.#open(this.nodes.control(area, 'link', image), place)
-      this.#close()
+      this.#leaf(this.nodes.control(area, 'link', image), place)
     }
   }
+}
+
+/**
+ * @param {Element} control
+ * @param {unknown} name
+ * @returns {boolean} whether it holds just that text, which leaves nothing to be said of its content
+ */
+function holdsOnly(control, name) {
+  const only = control.firstChild
+  return only instanceof Text && !only.nextSibling && only.data === name && !shadowOf(control)
 }
 
 /** @param {string} text */

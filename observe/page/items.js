@@ -3,7 +3,7 @@
 import { groupOf } from './groups.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
-import { childrenOf, contains, parentOf } from './tree.js'
+import { contains, everyChild, parentOf } from './tree.js'
 import { opaqueTags, tidy } from './visible.js'
 
 const maxPieces = 8
@@ -51,18 +51,19 @@ export class Items {
   piecesOf(item, wanted = maxPieces) {
     const known = this.#pieces.get(item)
     if (known && known.wanted >= wanted) return known.pieces
+    /** @type {Piece[]} */
     const pieces = []
-    const pending = childrenOf(item, maxVisits).reverse()
-    for (let visits = 0; pending.length && pieces.length < wanted && visits < maxVisits; visits++) {
-      const node = pending.pop()
+    let visits = 0
+    /** @type {(node: Node) => boolean} */
+    const gather = (node) => {
       if (node instanceof Text) {
         const text = tidy(node.data.slice(0, maxPieceLength))
         if (text) pieces.push({ node, text })
-      } else if (node instanceof Element && !isMute(node)) {
-        const children = childrenOf(node, maxVisits)
-        for (let i = children.length - 1; i >= 0; i--) pending.push(children[i])
       }
+      if (++visits >= maxVisits || pieces.length >= wanted) return false
+      return !(node instanceof Element) || isMute(node) || everyChild(node, gather)
     }
+    if (wanted) everyChild(item, gather)
     this.#pieces.set(item, { pieces, wanted })
     return pieces
   }

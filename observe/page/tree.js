@@ -70,20 +70,28 @@ export function parentOf(node) {
  * @returns {Node[]} its children in the flat tree
  */
 export function childrenOf(node, limit = Infinity) {
-  if (node instanceof HTMLSlotElement) {
-    const assigned = node.assignedNodes()
-    if (assigned.length) return assigned
-  }
   /** @type {Node[]} */
   const children = []
+  everyChild(node, (child) => children.push(child) < limit)
+  return children
+}
+
+/**
+ * Visits the children of a node in the flat tree, for as long as visit returns true.
+ * @param {Node} node
+ * @param {(child: Node) => boolean} visit
+ * @returns {boolean} whether it got through them all
+ */
+export function everyChild(node, visit) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes()
+    if (assigned.length) return assigned.every((child) => visit(child))
+  }
   const holder = isClobbered(node) ? null : (node instanceof Element && shadowOf(node)) || node
   /** @type {Node | null} */
   let child = holder ? holder.firstChild : Reflect.get(Node.prototype, 'firstChild', node)
-  for (; child && children.length < limit; child = nextOf(child)) {
-    if (isClobbered(child)) for (const inner of childrenOf(child, limit)) children.push(inner)
-    else children.push(child)
-  }
-  return children
+  for (; child; child = nextOf(child)) if (!(isClobbered(child) ? everyChild(child, visit) : visit(child))) return false
+  return true
 }
 
 /**
@@ -104,7 +112,8 @@ export function closest(node, test) {
  */
 export function contains(ancestor, node) {
   if (ancestor instanceof Document) return !!node?.isConnected
-  return ancestor.contains(node) || closest(node, (element) => element === ancestor) !== null
+  if (ancestor.contains(node)) return true
+  return node?.getRootNode() !== ancestor.getRootNode() && closest(node, (element) => element === ancestor) !== null
 }
 
 /**

@@ -18,6 +18,7 @@ const maxMilliseconds = 5000
 /** A block that leaves the view by less than this is taken whole. */
 const overhang = 60
 
+const { ELEMENT_NODE: elementNode, TEXT_NODE: textNode } = Node
 const unrendered = words('script style noscript template head title desc metadata defs symbol datalist')
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
@@ -48,7 +49,7 @@ const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
 
 export class Walker {
   /** Strings are text, an object opens a node, and 0 closes it. Flat, so that no decoder minds the nesting.
-   * @type {(string | object | 0)[]} */
+   * @type {(string | object | number)[]} */
   events = []
   /** What was left out, for the reader. @type {Set<string>} */
   omitted = new Set()
@@ -151,14 +152,13 @@ export class Walker {
    * @param {Place} place
    */
   #child(child, parent, style, place) {
-    if (isClobbered(child)) {
-      for (const inner of childrenOf(child)) this.#child(inner, parent, style, place)
-      return
-    }
     const type = child.nodeType
-    if (type === Node.ELEMENT_NODE) this.visit(/** @type {Element} */ (child), place)
-    else if (type === Node.TEXT_NODE && place.visible && !place.faded) {
-      this.#textNode(/** @type {Text} */ (child), parent, style, place)
+    if (type === textNode) {
+      if (place.visible && !place.faded) this.#textNode(/** @type {Text} */ (child), parent, style, place)
+    } else if (isClobbered(child)) {
+      for (const inner of childrenOf(child)) this.#child(inner, parent, style, place)
+    } else if (type === elementNode) {
+      this.visit(/** @type {Element} */ (child), place)
     }
   }
 
@@ -170,8 +170,9 @@ export class Walker {
    */
   #textNode(node, parent, style, place) {
     if (place.clip === nowhere) return
-    const length = node.length
-    let text = length > maxTextNode ? node.substringData(0, maxTextNode) : node.data
+    let text = node.data
+    const length = text.length
+    if (length > maxTextNode) text = text.slice(0, maxTextNode)
     if (/\S/.test(text)) {
       place.legible ??= isLegible(parent, style)
       if (!place.legible) return
@@ -238,9 +239,10 @@ export class Walker {
     place.straddles = !place.inView || !isWithin(box, place.clip)
     const overflow = style.overflow
     if (overflow !== 'visible' && !scrollsViewport(element)) this.#clipContent(element, overflow, place)
-    else if (box.height <= 1 && place.clip !== everywhere) place.straddles = true
+    else if (place.clip !== everywhere && box.height <= 1) place.straddles = true
     // A row is read whole, or its cells would slide under the wrong headers.
-    if (place.display === 'table-row' && place.inView) place.clip = { ...place.clip, left: -Infinity, right: Infinity }
+    if (place.display === 'table-row' && place.inView && place.clip !== everywhere)
+      place.clip = { ...place.clip, left: -Infinity, right: Infinity }
     if (position !== 'static') place.absoluteClip = place.clip
     return true
   }
@@ -358,6 +360,7 @@ function spillsInto(element, box, clip) {
  * @param {Rect} clip
  */
 export function touches(box, clip) {
+  if (clip === everywhere) return true
   return box.bottom > clip.top && box.top < clip.bottom && box.right > clip.left && box.left < clip.right
 }
 
@@ -366,6 +369,7 @@ export function touches(box, clip) {
  * @param {Rect} clip
  */
 function isWithin(box, clip) {
+  if (clip === everywhere) return true
   const fitsAcross = box.left > clip.left - overhang && box.right < clip.right + overhang
   return fitsAcross && box.top > clip.top - overhang && box.bottom < clip.bottom + overhang
 }
