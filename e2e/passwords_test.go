@@ -37,7 +37,12 @@ func TestHistoryLosesAPasswordTypedEarlier(t *testing.T) {
 func TestReplayReportsLoseAPasswordInAnyCell(t *testing.T) {
 	user := testbin.NewUser(t)
 	user.Write("login.js", "// %%\n"+declarePassword+"\n// %%\n"+fillPassword+"\n// %%\nconsole.log(word); await tab.evaluate(w => document.body.append(w), {arg: word}); throw new Error(word)\n// %%\nconst again = 'correct-horse'")
-	user.Fails(1, "replay", "login.js", "-o", "report.html", "--junit", "junit.xml", "--artifacts", "evidence")
+	for _, flags := range [][]string{{"--json"}, {"-o", "report.html", "--junit", "junit.xml", "--artifacts", "evidence"}} {
+		printed := user.Run(append([]string{"replay", "login.js"}, flags...)...)
+		if all := printed.Stdout + printed.Stderr; printed.Exit != 1 || strings.Contains(all, "correct-horse") || !strings.Contains(all, "[secret PASSWORD]") {
+			t.Errorf("replay %v: %v", flags, printed)
+		}
+	}
 	wantScrubbed(t, user.Dir, "report.html")
 	wantScrubbed(t, user.Dir, "junit.xml")
 	evidence, _ := filepath.Glob(filepath.Join(user.Dir, "evidence", "*", "*.txt"))

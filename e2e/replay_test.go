@@ -181,7 +181,7 @@ func TestJournalOutlivesAKilledSupervisor(t *testing.T) {
 	if output := u.OK("export", "-o", "flow.js", "--verify"); !strings.HasSuffix(output, "\nbefore\nafter") {
 		t.Errorf("the replay printed %q", output)
 	}
-	testbin.Contains(t, textOfFile(t, u.Dir, "flow.js"), "// | console.log('during')")
+	testbin.Contains(t, textOfFile(t, u.Dir, "flow.js"), "the cell had not ended", "// | console.log(…")
 }
 
 func TestReplayASuite(t *testing.T) {

@@ -198,3 +198,25 @@ func TestIgnoreHTTPSErrors(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAPasswordSentByGETLeavesTheAddress(t *testing.T) {
+	t.Parallel()
+	user := testbin.NewUser(t)
+	site := newLoopback(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><form><input name=page value=1><input type=password name=p><button>Go</button></form><a href="#top">Top</a>
+			<script>if (location.search) console.error('signed in')</script>`)
+	})
+	user.Eval(`var tab = await browser.tabs.new('` + site + `'); await tab.fill('[name=p]', 'canary &ü=1')`)
+	for _, code := range []string{
+		"await tab.press('Enter')", "await tab.url()", "await tab.reload()", "await tab.observe({urls: true})", "await tab.frames()",
+		"await browser.tabs.list()", "await browser.user.openTabs()", "await tab.console.read()", "await tab.network.list()",
+		"await tab.expect({url: 'other'}, {timeoutMs: 1})", "await tab.evaluate('null.x')",
+	} {
+		said := user.Run("-e", code).String()
+		testbin.Contains(t, said, "?page=1&p=", "PASSWORD")
+		wantNoCanary(t, said)
+	}
+	wantNoCanary(t, user.OK("tabs")+user.OK("status", "--json"), user.Home)
+	user.Want("[await tab.evaluate('location.href'), (await tab.network.detail((await tab.network.list({filter: 'p='})).entries[0], {reveal: true})).url].map(url => new URL(url).searchParams.get('p'))",
+		`["canary &ü=1","canary &ü=1"]`)
+}

@@ -56,7 +56,9 @@ type Cell struct {
 	Unrecorded bool
 	// Paced makes a cell that acted wait for the requests that it set off, as there was time for them
 	// between cells when they were recorded.
-	Paced    bool
+	Paced bool
+	// Scrub takes passwords out of the cell's output and error, as it does for the journal.
+	Scrub    bool
 	Settings Settings
 	// Machine is filled in by Client.Run.
 	Machine []string

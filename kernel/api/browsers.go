@@ -126,7 +126,7 @@ func (c *Call) startBrowser(ctx context.Context, settings protocol.Settings, wai
 		Highlight:         isOn(settings.Highlight),
 		IgnoreHTTPSErrors: isOn(settings.IgnoreHTTPSErrors),
 		Hooks:             s.hooks(),
-		Mask:              s.Secrets.Text,
+		Mask:              s.maskText,
 		Denial:            s.denial,
 		DownloadDir:       s.Files("downloads"),
 	}
@@ -223,7 +223,7 @@ func (s *Session) BrowserPid() int {
 // Tabs describes the session's tabs. It starts no browser, and waits for no page.
 func (s *Session) Tabs() []protocol.TabInfo {
 	if b := s.RunningBrowser(); b != nil {
-		return describeTabs(b.Tabs())
+		return s.describeTabs(b.Tabs())
 	}
 	return nil
 }
@@ -246,21 +246,23 @@ func (c *Cell) touch(t *tabs.Tab) {
 }
 
 // Touched describes the open tabs that the cell used.
-func (c *Cell) Touched() []protocol.TabInfo {
+func (c *Cell) Touched(s *Session) []protocol.TabInfo {
 	c.mu.Lock()
 	touched := slices.Clone(c.touched)
 	c.mu.Unlock()
-	return describeTabs(touched)
+	return s.describeTabs(touched)
 }
 
-func describeTabs(list []*tabs.Tab) []protocol.TabInfo {
+func (s *Session) describeTabs(list []*tabs.Tab) []protocol.TabInfo {
 	ctx, cancel := context.WithTimeout(context.Background(), describeLimit)
 	defer cancel()
 	var infos []protocol.TabInfo
 	for _, t := range list {
 		if t.Session().Err() == nil {
 			l := t.Describe(ctx)
-			infos = append(infos, protocol.TabInfo{ID: l.ID, Name: l.Name, URL: l.URL, Title: l.Title, Claimed: l.Claimed, Stuck: t.KnownStuck()})
+			infos = append(infos, protocol.TabInfo{
+				ID: l.ID, Name: l.Name, URL: s.maskText(l.URL), Title: s.maskText(l.Title), Claimed: l.Claimed, Stuck: t.KnownStuck(),
+			})
 		}
 	}
 	return infos

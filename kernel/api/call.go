@@ -52,7 +52,7 @@ func (c *Call) Start() func(ctx context.Context) *protocol.Reply {
 			err = protocol.AsError(context.Cause(ctx)).WithDispatched(protocol.AsError(err).Dispatched)
 		}
 		reply.ID, reply.Error = c.ID, protocol.AsError(err)
-		return c.Session.Secrets.Reply(reply)
+		return c.maskReply(m, reply)
 	}
 }
 

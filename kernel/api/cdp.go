@@ -27,12 +27,12 @@ const (
 func cdpMethods() []method {
 	return []method{
 		{
-			Name: "Tab.cdp.send", Params: "method, params?", Handler: sendToTab,
+			Name: "Tab.cdp.send", Params: "method, params?", Handler: sendToTab, Verbatim: true,
 			Doc:     "Sends any DevTools Protocol command to the page. Raw CDP is outside the file fence.",
 			Example: `await tab.cdp.send('Page.getLayoutMetrics')`,
 		},
 		{
-			Name: "Tab.cdp.waitFor", Params: "event, options?", Handler: waitForEvent[*tabs.Tab], Outlives: true, Callbacks: true,
+			Name: "Tab.cdp.waitFor", Params: "event, options?", Handler: waitForEvent[*tabs.Tab], Outlives: true, Callbacks: true, Verbatim: true,
 			Doc:     "Gives the parameters of the page's next CDP event of this name. Call it before what causes the event, and await it after.",
 			Example: `const loaded = tab.cdp.waitFor('Page.loadEventFired'); await tab.reload(); await loaded`,
 		},
@@ -42,12 +42,12 @@ func cdpMethods() []method {
 			Example: `const loads = await tab.cdp.on('Page.loadEventFired', e => console.log(e)); await loads.off()`,
 		},
 		{
-			Name: "browser.cdp.send", Params: "method, params?, sessionId?", Handler: sendToBrowser,
+			Name: "browser.cdp.send", Params: "method, params?, sessionId?", Handler: sendToBrowser, Verbatim: true,
 			Doc:     "Sends any DevTools Protocol command to the browser, or to the session with this id.",
 			Example: `await browser.cdp.send('Browser.getVersion')`,
 		},
 		{
-			Name: "browser.cdp.waitFor", Params: "event, options?", Handler: waitForEvent[*tabs.Browser], Outlives: true, Callbacks: true,
+			Name: "browser.cdp.waitFor", Params: "event, options?", Handler: waitForEvent[*tabs.Browser], Outlives: true, Callbacks: true, Verbatim: true,
 			Doc:     "Gives the parameters of the browser's next CDP event of this name.",
 			Example: `const attached = browser.cdp.waitFor('Target.attachedToTarget'); await browser.tabs.new(); await attached`,
 		},

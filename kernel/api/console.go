@@ -30,7 +30,7 @@ func (c *Cell) ReportPages(s *Session) {
 	c.mu.Lock()
 	touched := slices.Clone(c.touched)
 	c.mu.Unlock()
-	if report := console.Report(touched, s.Secrets.Text); report != "" && !c.QuietPage {
+	if report := console.Report(touched, s.maskText); report != "" && !c.QuietPage {
 		c.Emit(protocol.Event{Kind: protocol.EventPage, Text: report})
 	}
 }

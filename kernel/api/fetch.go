@@ -36,7 +36,7 @@ const (
 
 // fetchMethods holds the request behind the global fetch, whose classes are in the worker.
 func fetchMethods() []method {
-	return []method{{Name: "fetch", Params: "request", Hidden: true, AtOnce: true, Handler: fetch}}
+	return []method{{Name: "fetch", Params: "request", Hidden: true, AtOnce: true, Verbatim: true, Handler: fetch}}
 }
 
 type fetchRequest struct {
@@ -120,8 +120,7 @@ func (r *fetchRequest) send(ctx context.Context, c *Call, address *whatwg.Url) (
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		c.Cell.Did(fmt.Sprintf("fetch %s %s", r.Method, address.Href(true)))
 	}
-	insecure := c.Session.Settings().IgnoreHTTPSErrors
-	response, err := transports()[insecure != nil && *insecure].RoundTrip(request)
+	response, err := transports()[isOn(c.Session.Settings().IgnoreHTTPSErrors)].RoundTrip(request)
 	return response, networkError(err)
 }
 

@@ -31,7 +31,7 @@ func fileMethods() []method {
 			Example: `checkpoint('progress', {page: 3, seen: new Set(['a'])})`,
 		},
 		{
-			Name: "loadCheckpoint", Params: "name", Sync: true, Handler: loadCheckpoint,
+			Name: "loadCheckpoint", Params: "name", Sync: true, Handler: loadCheckpoint, Verbatim: true,
 			Doc:     "Gives the data that checkpoint saved under a name in this session, or undefined.",
 			Example: `let {page} = loadCheckpoint('progress') ?? {page: 1}`,
 		},

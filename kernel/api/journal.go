@@ -92,13 +92,6 @@ func (c *Call) recordPassword(action *tabs.Action, subject *tabs.Subject) {
 	}
 }
 
-func (c *Call) learnPassword(text string) {
-	c.Cell.Journal.Password(text)
-	if len(text) >= leastCredential {
-		c.Session.Passwords.Add("PASSWORD", text)
-	}
-}
-
 // recordKeys is recordPassword for text that is about to go wherever the focus is.
 func (c *Call) recordKeys(ctx context.Context, t *tabs.Tab, text string) {
 	if t.FocusIsOnPassword(ctx) {

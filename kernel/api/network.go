@@ -28,7 +28,7 @@ func networkMethods() []method {
 			Example: `await tab.network.list({filter: '/api/'})`,
 		},
 		{
-			Name: "Tab.network.detail", Params: "entry, options?", Handler: requestDetail,
+			Name: "Tab.network.detail", Params: "entry, options?", Handler: requestDetail, Verbatim: true,
 			Doc: "Gives a request's headers, bodies, timing, redirects and failure, or the messages of a WebSocket or event stream. " +
 				"Cookies, authorization and sent passwords are masked unless reveal is set.",
 			Example: `const {entries} = await tab.network.list({type: 'document'}); await tab.network.detail(entries[0])`,

@@ -51,3 +51,24 @@ func (s *Session) maskCredentials(places chrome.Places) (masked []string) {
 	}
 	return masked
 }
+
+// learnPassword takes note of a literal that is going into a password field.
+func (c *Call) learnPassword(text string) {
+	c.Cell.Journal.Password(text)
+	c.Session.submitted.AddParameter("PASSWORD", text)
+	if len(text) >= leastCredential {
+		c.Session.Passwords.Add("PASSWORD", text)
+	}
+}
+
+// maskReply is the last step of every call.
+func (c *Call) maskReply(m *method, reply protocol.Reply) *protocol.Reply {
+	masked := c.Session.Secrets.Reply(reply)
+	if m != nil && m.Verbatim && reply.Error == nil {
+		return masked
+	}
+	return c.Session.submitted.Reply(*masked)
+}
+
+// maskText is for what we report of a page.
+func (s *Session) maskText(text string) string { return s.submitted.Text(s.Secrets.Text(text)) }

@@ -19,6 +19,8 @@ type Session struct {
 	Secrets mask.Set
 	// Passwords holds the literals that went into password fields, to mask in the bodies of requests.
 	Passwords mask.Set
+	// submitted holds the same, to mask in the addresses that a form has put them in.
+	submitted mask.Set
 
 	turns     turns
 	browsers  browsers

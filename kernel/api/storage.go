@@ -21,7 +21,7 @@ import (
 func storageMethods() []method {
 	return []method{
 		{
-			Name: "browser.cookies.get", Params: "filter?", Handler: getCookies,
+			Name: "browser.cookies.get", Params: "filter?", Handler: getCookies, Verbatim: true,
 			Doc:     "Gives the cookies, HttpOnly ones too: all, or those for a URL, several URLs, or {name, domain, url}.",
 			Example: `await browser.cookies.get(await tab.url())`,
 		},

@@ -53,7 +53,7 @@ func tabMethods() []method {
 			Example: `await (await browser.tabs.new()).close()`,
 		},
 		{
-			Name: "Tab.evaluate", Params: "fnOrSource, options?", Handler: evaluate,
+			Name: "Tab.evaluate", Params: "fnOrSource, options?", Handler: evaluate, Verbatim: true,
 			Doc:     "Runs a function or source text in the page, and gives its awaited value. It cannot see the cell's variables: pass them as arg. Dates, Maps, Sets, NaN and undefined come back as they are.",
 			Example: `await tab.evaluate(selector => document.querySelectorAll(selector).length, {arg: 'a'})`,
 		},

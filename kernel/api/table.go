@@ -60,6 +60,8 @@ type method struct {
 	// AtOnce methods do not wait for earlier calls on the same handle. Others run in the order
 	// that they were made, each until it returns or calls Call.Yield.
 	AtOnce bool
+	// Verbatim methods give raw data, in which an address keeps a password that a form put there.
+	Verbatim bool
 }
 
 // Printer is a result that prints as text, not as its fields.

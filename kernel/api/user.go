@@ -38,7 +38,7 @@ func userMethods() []method {
 			Example: `await (await browser.tabs.new()).release()`,
 		},
 		{
-			Name: "session.finish", Params: "value?", Handler: finish,
+			Name: "session.finish", Params: "value?", Handler: finish, Verbatim: true,
 			Doc:     "Ends a task: closes the tabs that we opened, releases those that we claimed, and gives value back whole, or if it is large, the path of a file that holds it.",
 			Example: `await session.finish({title: await tab.title()})`,
 		},

@@ -229,6 +229,43 @@ func TestRecordsWaitForADiskThatRefuses(t *testing.T) {
 func TestAnotherVersionIsRefused(t *testing.T) {
 	d := newDiary(t)
 	d.run("1")
-	_ = os.WriteFile(Path(d.session), []byte(`{"start":{"version":2}}`+"\n"), 0o600)
-	equal(t, d.code(""), Path(d.session)+" is of version 2, and this tabrepl reads version 1")
+	_ = os.WriteFile(Path(d.session), []byte(`{"start":{"version":3}}`+"\n"), 0o600)
+	equal(t, d.code(""), Path(d.session)+" is of version 3, and this tabrepl reads up to version 2")
+}
+
+func TestVersion1IsRead(t *testing.T) {
+	d := newDiary(t)
+	d.run("1")
+	_ = os.WriteFile(Path(d.session), []byte(`{"start":{"version":1}}
+{"cell":1,"begin":{"time":"2026-01-02T03:04:05Z","source":"open('a')"}}
+{"cell":1,"end":{"durationMs":1}}
+`), 0o600)
+	equal(t, d.code(""), "open('a')")
+}
+
+func TestAPasswordThatWasNeverFilledIsNotWritten(t *testing.T) {
+	for _, source := range []string{
+		`await tab.goto(url); await tab.fill({label: 'Password'}, 'zebra')`,
+		`await tab.fill('#user', 'ada'); await tab.type("input[type=password]", "zebra's", {delayMs: 1})`,
+		"await tab.act({action: 'fill', target: passwordField, value: `zebra`})",
+		`await tab.network.authenticate({username: 'ada', password: 'zebra\n'})`,
+		`await tab.fill({label: 'Password'}, 'zebra'`,
+	} {
+		d := newDiary(t)
+		check := func(when string) {
+			if written, _ := os.ReadFile(Path(d.session)); strings.Contains(string(written), "zebra") {
+				t.Errorf("%s, the journal holds %s", when, written)
+			}
+		}
+		e := d.begin(source)
+		check("while it runs")
+		result := protocol.Result{Error: protocol.Errorf(protocol.CodeFailed, "it failed before the fill")}
+		e.End(&result, 0)
+		if check("after it failed"); len(result.Passwords) != 1 {
+			t.Errorf("%s: the passwords are %q", source, result.Passwords)
+		}
+	}
+	if values := meantAsPasswords(`tab.fill('#search', 'password'); tab.fill({label: 'Password', role: 'textbox'}, word); tab.click('#password', 'x')`); values != nil {
+		t.Errorf("%q pass for passwords", values)
+	}
 }

@@ -72,8 +72,8 @@ type reader struct {
 func (r *reader) take(next record) error {
 	c := r.byNumber[next.Cell]
 	switch {
-	case next.Start != nil && next.Start.Version != Version:
-		return protocol.Errorf(protocol.CodeFailed, "%s is of version %d, and this tabrepl reads version %d", Path(r.session), next.Start.Version, Version)
+	case next.Start != nil && (next.Start.Version < 1 || next.Start.Version > Version):
+		return protocol.Errorf(protocol.CodeFailed, "%s is of version %d, and this tabrepl reads up to version %d", Path(r.session), next.Start.Version, Version)
 	case next.Start != nil:
 		r.byNumber, r.uses = map[int]*recorded{}, map[string]*usesOfRef{}
 	case r.byNumber == nil:
@@ -102,7 +102,7 @@ func (r *reader) take(next record) error {
 	case next.Mark != nil:
 		c.marks = append(c.marks, *next.Mark)
 	case next.End != nil:
-		c.end = next.End
+		c.end, c.Source = next.End, cmp.Or(next.End.Source, c.Source)
 	}
 	return nil
 }

@@ -1,10 +1,11 @@
 // Package journal records what a session does, and turns the record into code that runs again.
 //
 // The journal is a file of JSON lines in the session's folder, appended as things happen, so that
-// all but the last line outlive any crash (writer.go). Passwords are taken out before a line is
-// written, and out of the earlier lines when one is first seen to be a password (scrub.go). Export
-// needs only the file (read.go): it keeps what completed of each cell (export.go), and writes in
-// place of each literal ref the durable target that was noted when the ref was used (refs.go).
+// all but the last line outlive any crash (writer.go). A cell's source is written at its end, once
+// its passwords are known. They are taken out before a line is written, and out of the earlier lines
+// when one is first seen to be a password (scrub.go). Export needs only the file (read.go): it keeps
+// what completed of each cell (export.go), and writes in place of each literal ref the durable target
+// that was noted when the ref was used (refs.go).
 package journal
 
 import (
@@ -14,7 +15,7 @@ import (
 )
 
 // Version is the format of the journal. It changes whenever an older reader would misread a record.
-const Version = 1
+const Version = 2
 
 // Names in the session's folder.
 const (
@@ -51,7 +52,8 @@ type begin struct {
 	Time   time.Time `json:"time"`
 	Origin string    `json:"origin,omitzero"`
 	File   string    `json:"file,omitzero"`
-	Source string    `json:"source"`
+	// Source is only its start, before any literal, unless the journal is of version 1.
+	Source string `json:"source"`
 }
 
 type output struct {
@@ -96,6 +98,8 @@ type mark struct {
 }
 
 type end struct {
+	File       string             `json:"file,omitzero"`
+	Source     string             `json:"source,omitzero"`
 	DurationMs float64            `json:"durationMs"`
 	Error      *protocol.Error    `json:"error,omitzero"`
 	Tabs       []protocol.TabInfo `json:"tabs,omitempty"`

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tabrepl/tabrepl/kernel/cell"
@@ -122,6 +124,30 @@ func mayBeTyped(literal cell.Literal) bool {
 		literal.Call < 0 && len(literal.Value) >= leastInText
 }
 
+// opening is the start of a cell, as far as it cannot hold a password.
+func opening(source string) string {
+	if literal := strings.IndexAny(source, "'\"`0123456789"); literal >= 0 {
+		return source[:literal] + "…"
+	}
+	return source
+}
+
+var passwordFill = sync.OnceValue(func() *regexp.Regexp {
+	const literal = `('(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|` + "`[^`$]*`" + `|\d+)`
+	return regexp.MustCompile(`(?i)\.(?:(?:fill|type|act)\([^();]*passw[^();]*?(?:,|\bvalue:)|authenticate\([^();]*\bpassword:)\s*` + literal)
+})
+
+// meantAsPasswords finds the literals that code which never ran would have put in a password field,
+// by the words of their target. It goes by the text, which need not compile.
+func meantAsPasswords(source string) (values []string) {
+	for _, match := range passwordFill().FindAllStringSubmatch(source, -1) {
+		if outline := cell.OutlineOf("", match[1]); outline != nil && len(outline.Literals) == 1 {
+			values = append(values, outline.Literals[0].Value)
+		}
+	}
+	return values
+}
+
 // record returns a copy without passwords. What r points to may be in use, and is not changed.
 func (s *scrubber) record(r record) record {
 	if len(s.names) == 0 {
@@ -146,6 +172,7 @@ func (s *scrubber) record(r record) record {
 		r.Mark = &mark{Name: s.inCode.Text(r.Mark.Name), Site: r.Mark.Site}
 	case r.End != nil:
 		r.End = new(*r.End)
+		r.End.Source = s.source(r.End.File, r.End.Source)
 		r.End.Error, r.End.Tabs = s.inText.Error(r.End.Error), s.inText.Tabs(slices.Clone(r.End.Tabs))
 	}
 	return r

@@ -89,7 +89,7 @@ func (w *Writer) Begin(number int, request *protocol.Cell) *Entry {
 		for name, value := range request.Secrets {
 			w.scrubber.add(name, value)
 		}
-		return &record{Begin: &begin{Time: time.Now(), Origin: request.Origin, File: request.File, Source: request.Code}}
+		return &record{Begin: &begin{Time: time.Now(), Origin: request.Origin, File: request.File, Source: opening(request.Code)}}
 	})
 	return e
 }
@@ -177,15 +177,27 @@ func (e *Entry) Mark(name string, site Site) {
 // Password takes a value that went into a password field out of the journal, past and future.
 func (e *Entry) Password(value string) {
 	e.add(func() *record {
-		if value == "" || e.w.scrubber.knows(value) {
-			return nil
-		}
-		written, _ := os.ReadFile(Path(e.w.session)) // only to avoid the names of an earlier supervisor
-		name := e.w.scrubber.freeName(written)
-		e.w.scrubber.add(name, value)
-		e.passwords[name], e.w.unscrubbed = value, true
+		e.learn(value)
 		return nil
 	})
+}
+
+func (e *Entry) learn(password string) {
+	if password == "" || e.w.scrubber.knows(password) {
+		return
+	}
+	written, _ := os.ReadFile(Path(e.w.session)) // only to avoid the names of an earlier supervisor
+	name := e.w.scrubber.freeName(written)
+	e.w.scrubber.add(name, password)
+	e.passwords[name], e.w.unscrubbed = password, true
+}
+
+// Shown is an event as the cell's sender asked to see it.
+func (e *Entry) Shown(event protocol.Event) protocol.Event {
+	if e == nil || !e.request.Scrub {
+		return event
+	}
+	return e.w.scrubber.inText.Event(event)
 }
 
 // End records how the cell ended, and tells result what it did and what was scrubbed from it. completed is the
@@ -193,6 +205,14 @@ func (e *Entry) Password(value string) {
 func (e *Entry) End(result *protocol.Result, completed int) {
 	e.add(func() *record {
 		code, file := e.request.Code, e.request.File
+		if result.Error != nil {
+			for _, password := range meantAsPasswords(code[min(completed, len(code)):]) {
+				e.learn(password)
+			}
+		}
+		if e.request.Scrub {
+			result.Error, result.Tabs = e.w.scrubber.inText.Error(result.Error), e.w.scrubber.inText.Tabs(result.Tabs)
+		}
 		if scrubbed := e.w.scrubber.source(file, code); scrubbed != code {
 			result.Scrubbed = scrubbed
 		}
@@ -200,7 +220,7 @@ func (e *Entry) End(result *protocol.Result, completed int) {
 			result.Actions = append(result.Actions, e.w.scrubber.text(action))
 		}
 		result.Passwords, e.passwords = e.passwords, map[string]string{}
-		ended := &end{DurationMs: result.DurationMs, Error: result.Error, Tabs: result.Tabs}
+		ended := &end{File: file, Source: code, DurationMs: result.DurationMs, Error: result.Error, Tabs: result.Tabs}
 		// Statements are counted, not bytes, which scrubbing would move.
 		if completed > 0 && completed <= len(code) {
 			if outline := cell.OutlineOf(file, code[:completed]); outline != nil {

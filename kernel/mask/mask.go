@@ -29,24 +29,31 @@ type Set struct {
 	starts [256]bool
 }
 
-type secret struct{ value, marker string }
+type secret struct {
+	value, marker string
+	// fits, if set, says whether a match between these two texts counts.
+	fits func(before, after string) bool
+}
 
 // Add masks value as "[secret NAME]" from now on. An earlier value of that name stays masked.
 func (s *Set) Add(name, value string) {
-	s.add(name, value)
+	s.add(secret{value: value, marker: markerOf(name)})
 	// A server that reads a header as Latin-1 echoes each byte as a character.
 	misread, _ := charmap.ISO8859_1.NewDecoder().String(value) // it has every byte
-	s.add(name, misread)
+	s.add(secret{value: misread, marker: markerOf(name)})
 }
 
-func (s *Set) add(name, value string) {
-	value = strings.Join(strings.Fields(value), " ") // fields and observations tidy white space
+func markerOf(name string) string { return "[secret " + name + "]" }
+
+func (s *Set) add(added secret) {
+	value := strings.Join(strings.Fields(added.value), " ") // fields and observations tidy white space
+	added.value = value
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if value == "" || slices.ContainsFunc(s.secrets, func(known secret) bool { return known.value == value }) {
 		return
 	}
-	s.secrets = append(s.secrets, secret{value, "[secret " + name + "]"})
+	s.secrets = append(s.secrets, added)
 	for _, b := range []byte(value[:1] + "[" + escapeStarts) {
 		s.starts[b] = true
 	}
@@ -72,7 +79,7 @@ func (s *Set) Text(text string) string {
 		if !s.starts[text[i]] {
 			continue
 		}
-		if length, marker := s.longest(text[i:]); length > 0 && i+length > copied {
+		if length, marker := s.longest(text[:i], text[i:]); length > 0 && i+length > copied {
 			if i >= copied {
 				out.WriteString(text[copied:i])
 				out.WriteString(marker)
@@ -87,13 +94,13 @@ func (s *Set) Text(text string) string {
 }
 
 // longest finds the longest secret that text starts with. A marker counts as its own secret.
-func (s *Set) longest(text string) (length int, marker string) {
+func (s *Set) longest(before, text string) (length int, marker string) {
 	for _, secret := range s.secrets {
 		n := spelledLength(text, secret.value)
 		if strings.HasPrefix(text, secret.marker) {
 			n = max(n, len(secret.marker))
 		}
-		if n > length {
+		if n > length && (secret.fits == nil || secret.fits(before, text[n:])) {
 			length, marker = n, secret.marker
 		}
 	}

@@ -85,3 +85,24 @@ func TestJSONStaysValid(t *testing.T) {
 		}
 	}
 }
+
+func TestParameters(t *testing.T) {
+	var s Set
+	s.AddParameter("P", "open sesame")
+	s.AddParameter("P", "1")
+	for text, want := range map[string]string{
+		"/in?a=b&k=open+sesame&c=d":           "/in?a=b&k=[secret P]&c=d",
+		"at /in#k=open%20sesame.":             "at /in#k=[secret P].",
+		"/?next=%2Fin%3Fk%3Dopen%2Bsesame":    "/?next=%2Fin%3Fk=[secret P]",
+		"/in?page=1&pin=1":                    "/in?page=1&pin=[secret P]",
+		"/in?pin=12&k=open+sesames&pw=1.5":    "",
+		"Say open sesame? Set k=open sesame.": "",
+	} {
+		if want == "" {
+			want = text
+		}
+		if got := s.Text(text); got != want || s.Text(got) != got {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}

@@ -90,7 +90,7 @@ func (c *cell) takeTurn(request *protocol.Cell, timeout time.Duration) (result p
 	result.Cell, result.DurationMs = c.Number, float64(time.Since(started).Microseconds())/1000
 	if result.Error != nil {
 		result.Error.Message = c.output.shorten(result.Error.Message)
-		result.Tabs = s.session.Secrets.Tabs(c.Touched())
+		result.Tabs = c.Touched(s.session)
 	}
 	c.Journal.End(&result, c.completed)
 	return result, lastEvents
@@ -171,7 +171,7 @@ func (s *supervisor) begin(c *cell, request *protocol.Cell) {
 	missed := s.backlog.drain()
 	s.mu.Unlock()
 	for _, event := range missed {
-		c.output.write(event)
+		c.output.write(c.Journal.Shown(event))
 	}
 }
 

@@ -44,7 +44,7 @@ func (s *supervisor) emit(cell int, event protocol.Event) {
 	s.mu.Unlock()
 	if running != nil {
 		running.Journal.Output(event)
-		running.output.write(event)
+		running.output.write(running.Journal.Shown(event))
 	}
 }
 

@@ -179,7 +179,7 @@ func (s *supervisor) shutDown() {
 func (s *supervisor) status() *protocol.Status {
 	status := &protocol.Status{
 		Session: s.session.Name, Running: true, SupervisorPid: os.Getpid(), Goroutines: runtime.NumGoroutine(), Browser: s.session.BrowserStatus(),
-		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Secrets.Tabs(s.session.Tabs()), Queued: int(s.queued.Load()),
+		BrowserPid: s.session.BrowserPid(), Tabs: s.session.Tabs(), Queued: int(s.queued.Load()),
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

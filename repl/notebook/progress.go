@@ -3,8 +3,10 @@ package notebook
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -54,7 +56,7 @@ func (r *run) progress(cell *Cell, result *protocol.Result) {
 		label = r.path + " "
 	}
 	total := strconv.Itoa(len(r.cells))
-	r.say(fmt.Sprintf("%s %scell %*d/%s %7s  %s\n", state, label, len(total), r.ran, total, elapsed(result.DurationMs), cell.title()),
+	r.say(fmt.Sprintf("%s %scell %*d/%s %7s  %s\n", state, label, len(total), r.ran, total, elapsed(result.DurationMs), withoutValues(cell.title())),
 		cellLine{r.path, r.ran, protocol.Event{Kind: protocol.EventDone, Result: result}})
 }
 
@@ -67,6 +69,11 @@ func (c *Cell) title() string {
 	}
 	return ""
 }
+
+var assignedLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("([^=!<>]=\\s*)[\\d'\"`{[].*") })
+
+// withoutValues cuts a title at a literal that is assigned, which only a later cell may show to be a password.
+func withoutValues(title string) string { return assignedLiteral().ReplaceAllString(title, "$1…") }
 
 func (r *run) fail(f *failure) {
 	r.failure = f

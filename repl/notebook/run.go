@@ -144,7 +144,7 @@ func (r *run) scrub(f *failure) {
 
 func (r *run) request(code string) protocol.Cell {
 	request := r.Cell
-	request.Code, request.Style.Data, request.Paced = code, r.JSON, true
+	request.Code, request.Style.Data, request.Paced, request.Scrub = code, r.JSON, true, true
 	if r.isDisposable() {
 		request.Settings.IdleTimeout = orphanWait
 	}
