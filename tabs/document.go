@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -246,20 +245,17 @@ func (d *Document) Release(h Handle) {
 	cdp.Send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: runtime.RemoteObjectID(h)})
 }
 
-// send starts a call. A result goes as one JSON string, which Chrome copies much faster than a tree.
+// send starts a call. Arguments are written into its source, as Chrome would compile each as a
+// script of its own. A result goes as one JSON string, which Chrome copies much faster than a tree.
 func (d *Document) send(function string, asJSON bool, args []any) (*cdp.Pending, error) {
 	if d.Gone() {
 		return nil, ErrDocumentGone
 	}
-	body := pageGlobal + "." + function + "(...a)"
-	if asJSON {
-		body = "JSON.stringify(await " + body + ")"
-	}
-	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "async (...a) => " + body, UniqueContextID: d.uniqueID, AwaitPromise: new(true), Silent: new(true),
-	}
-	for _, arg := range args {
+	params := runtime.CallFunctionOnParams{UniqueContextID: d.uniqueID, AwaitPromise: new(true), Silent: new(true)}
+	sources := make([]string, len(args))
+	for i, arg := range args {
 		if h, ok := arg.(Handle); ok {
+			sources[i] = fmt.Sprintf("handles[%d]", len(params.Arguments))
 			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: runtime.RemoteObjectID(h)})
 			continue
 		}
@@ -267,18 +263,14 @@ func (d *Document) send(function string, asJSON bool, args []any) (*cdp.Pending,
 		if err != nil {
 			return nil, err
 		}
-		params.Arguments = append(params.Arguments, callArgument(value))
+		sources[i] = string(value)
 	}
+	body := pageGlobal + "." + function + "(" + strings.Join(sources, ",") + ")"
+	if asJSON {
+		body = "JSON.stringify(await " + body + ")"
+	}
+	params.FunctionDeclaration = "async (...handles) => " + body
 	return cdp.Send(d.session, runtime.CallFunctionOn, params), nil
-}
-
-// callArgument passes JSON to a page function. cdproto omits empty values, which would arrive as
-// undefined, so those go as source text.
-func callArgument(value jsontext.Value) *runtime.CallArgument {
-	if slices.Contains([]string{`null`, `""`, `[]`, `{}`}, string(value)) {
-		return &runtime.CallArgument{UnserializableValue: runtime.UnserializableValue("(" + string(value) + ")")}
-	}
-	return &runtime.CallArgument{Value: value}
 }
 
 func (d *Document) reply(ctx context.Context, function string, sent *cdp.Pending) (*runtime.RemoteObject, error) {

@@ -1,7 +1,6 @@
 package tabs
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -226,13 +225,8 @@ func (t *Tab) runFunction(ctx context.Context, at place, expression string, rece
 		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: at.element})
 	}
 	if len(arg) > 0 {
-		name, value := fmt.Sprintf("arguments[%d]", len(names)), jsontext.Value(arg)
-		if bytes.Contains(arg, []byte(`"__proto__"`)) { // Chrome would read it as a prototype
-			name = "JSON.parse(" + name + ")"
-			value, _ = json.Marshal(string(arg), protocol.JSONOptions())
-		}
-		names = append(names, name)
-		params.Arguments = append(params.Arguments, callArgument(value))
+		names = append(names, fmt.Sprintf("arguments[%d]", len(names)))
+		params.Arguments = append(params.Arguments, callArgument(arg))
 	}
 	params.FunctionDeclaration = fmt.Sprintf("async function(){return((v,f)=>f(v))(await %s(%s),%s)}", expression, strings.Join(names, ","), encoderSource())
 	object, err := t.runCommand(ctx, at, runtime.CommandCallFunctionOn, params)
@@ -240,6 +234,16 @@ func (t *Tab) runFunction(ctx context.Context, at place, expression string, rece
 		return nil, err
 	}
 	return wireValue(object), nil
+}
+
+// callArgument passes JSON as source text. Given a value, Chrome would build a tree only to write it out as source.
+func callArgument(arg schema.JSON) *runtime.CallArgument {
+	source := "(" + string(arg) + ")"
+	if strings.Contains(source, `"__proto__"`) { // which in source sets a prototype
+		quoted, _ := json.Marshal(string(arg), protocol.JSONOptions())
+		source = "JSON.parse(" + string(quoted) + ")"
+	}
+	return &runtime.CallArgument{UnserializableValue: runtime.UnserializableValue(source)}
 }
 
 // runSource evaluates statements. A plain value takes one round trip, and an object another.

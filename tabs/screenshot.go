@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tabrepl/tabrepl/observe"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -198,14 +199,14 @@ func (t *Tab) measureScreen(ctx context.Context) (s screen, err error) {
 		Height     float64 `json:"height"`
 		PixelRatio float64 `json:"pixelRatio"`
 	}
-	if err := t.main.Call(ctx, "measureWindow", &window); err != nil {
-		return s, err
-	}
 	var metrics struct {
 		Visual  page.VisualViewport `json:"cssVisualViewport"`
 		Content dom.Rect            `json:"cssContentSize"`
 	}
-	if err := t.Call(ctx, t.session, page.CommandGetLayoutMetrics, nil, &metrics); err != nil {
+	var asking errgroup.Group
+	asking.Go(func() error { return t.main.Call(ctx, "measureWindow", &window) })
+	asking.Go(func() error { return t.Call(ctx, t.session, page.CommandGetLayoutMetrics, nil, &metrics) })
+	if err := asking.Wait(); err != nil {
 		return s, err
 	}
 	visual := metrics.Visual
@@ -216,7 +217,7 @@ func (t *Tab) measureScreen(ctx context.Context) (s screen, err error) {
 }
 
 func (t *Tab) photograph(ctx context.Context, s screen, area observe.Box, scale float64, options ScreenshotOptions) ([]byte, error) {
-	params := page.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(options.Annotate)}
+	params := page.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}
 	if options.Format == "jpeg" && !options.Annotate {
 		params.Format, params.Quality = "jpeg", new(int64(options.quality()))
 	}
