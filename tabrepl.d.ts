@@ -660,7 +660,7 @@ declare namespace tabrepl {
     status?: number
     method?: string
   }
-  type Listing = {
+  type TabInfo = {
     id: string
     name: string
     url: string
@@ -744,7 +744,7 @@ declare namespace tabrepl {
     /** the HTTP status of that page */
     status?: number
     /** pass one to browser.tabs.get */
-    openedTabs?: Listing[]
+    openedTabs?: TabInfo[]
     download?: Download
     dialog?: Dialog
     /** the page closed its own tab */
@@ -939,7 +939,7 @@ declare namespace tabrepl {
     /** the HTTP status of that page */
     status?: number
     /** pass one to browser.tabs.get */
-    openedTabs?: Listing[]
+    openedTabs?: TabInfo[]
     download?: Download
     dialog?: Dialog
     /** the page closed its own tab */
@@ -1525,7 +1525,7 @@ declare namespace tabrepl {
          * @example
          * await browser.tabs.list()
          */
-        list(): Promise<Listing[]>
+        list(): Promise<TabInfo[]>
       }
       /**
        * Attaches to a running browser: a port, host:port, URL, channel such as 'chrome', 'auto', or a list with commas. 'launch' goes back to a browser of our own. Once the new browser answers, the tabs that we opened in the old one close.

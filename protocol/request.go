@@ -158,6 +158,7 @@ type TabInfo struct {
 	Title   string `json:"title"`
 	Claimed bool   `json:"claimed,omitzero"`
 	Stuck   bool   `json:"stuck,omitzero"`
+	Reason  Code   `json:"reason,omitzero"` // why it is stuck: the code with which calls on it fail
 }
 
 // Status describes a session. A pid of 0 means that there is no such process.

@@ -99,6 +99,14 @@ func (r *run) effects(ctx context.Context) (Effects, error) {
 	return r.tab.effects(ctx, r.activity, f, r.downloading)
 }
 
+// setOff reports whether the page has answered with something that no comparison of it would show.
+func (r *run) setOff() bool {
+	t, a := r.tab, r.activity
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return a.dialog != nil || a.download != nil || r.downloading || len(a.popupURLs) > 0 || a.of(t.main).moved || t.leaving(a, t.main)
+}
+
 // retry is Tab.retry, for the time that the action has left.
 func (r *run) retry(ctx context.Context, attempt func(waited time.Duration) error) error {
 	return r.tab.retry(ctx, time.Until(r.deadline), func(waited time.Duration) error {
@@ -117,7 +125,7 @@ func (r *run) standDown() {
 
 // outcome is what became of input (finish in page/outcome.js).
 type outcome struct {
-	Verdict     string          `json:"verdict"` // hit, miss, slipped, or empty if the document saw none of it
+	Verdict     string          `json:"verdict"` // hit, miss, strayed, unclicked, or empty if the document saw none of it
 	Other       *described      `json:"other"`
 	Delivered   bool            `json:"delivered"` // some of it reached the page before a miss
 	Downloading bool            `json:"downloading"`

@@ -14,14 +14,38 @@ func (r *run) click(ctx context.Context) error {
 	if r.Action.Action == "dblclick" {
 		clicks = 2
 	}
-	_, _, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, clicks)
-	return err
+	p, out, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, clicks)
+	if err != nil || out.Verdict != "unclicked" || r.Until != nil || r.setOff() {
+		return err
+	}
+	return r.judgePress(ctx, p, out)
 }
 
-// clickOn clicks a target until the click reaches it. No clicks means a press that is not released.
+// judgePress fails a press that made no click, unless the target acted on the press alone (page/press.js).
+func (r *run) judgePress(ctx context.Context, p *prepared, out outcome) error {
+	var why string
+	if _, err := r.askWithListeners(ctx, p.doc, "whyUnclicked", &why); err != nil || why == "" {
+		return err
+	}
+	const hint = "look at the page before trying again: it may have acted on the press; if it always does, pass until"
+	const lead = "%s was pressed, but got no click: "
+	switch {
+	case why == "disabled":
+		return fail(protocol.CodeDisabled, hint, lead+"the page disabled it before the release", p.name())
+	case why != "missed":
+		return fail(protocol.CodeCovered, hint, lead+"the page %s it before the release", p.name(), why)
+	case out.Other == nil:
+		return fail(protocol.CodeCovered, hint, lead+"the page changed it before the release", p.name())
+	}
+	other := p.doc.candidate(*out.Other)
+	return fail(protocol.CodeCovered, hint, lead+"the release landed on %s", p.name(), other).WithDetails(map[string]any{"cover": other})
+}
+
+// clickOn clicks a target until the press reaches it. No clicks means a press that is not released.
+// What came of a press that made no click is for the caller to read.
 func (r *run) clickOn(ctx context.Context, target *Target, request prepareRequest, clicks int) (p *prepared, out outcome, err error) {
 	t := r.tab
-	if clicks == 1 {
+	if request.Clicks = clicks; clicks == 1 {
 		request.LastEvent = "click"
 	}
 	err = r.retry(ctx, func(waited time.Duration) error {
@@ -92,15 +116,11 @@ func (r *run) judgeClick(ctx context.Context, p *prepared, out outcome) error {
 	switch {
 	case out.Verdict == "miss":
 		return r.refusal(p.doc, &problem{Reason: "covered", Other: out.Other}, p)
-	case out.Verdict == "slipped":
+	case out.Verdict == "strayed":
 		r.touched = true
 		other := p.doc.candidate(*out.Other)
-		rest := "the release landed on"
-		if r.Action.Action == "dblclick" {
-			rest = "the rest of the double click met"
-		}
-		return fail(protocol.CodeCovered, "look at the page before trying again: it may have acted on the press",
-			"%s was pressed, but the page changed under the pointer, and %s %s", p.name(), rest, other).
+		return fail(protocol.CodeCovered, "look at the page before trying again: it has had one click",
+			"%s was clicked, but the page changed under the pointer, and the rest of the double click met %s", p.name(), other).
 			WithDetails(map[string]any{"cover": other})
 	case out.Verdict == "" && p.Kind != "frame":
 		return r.lost(ctx, p)

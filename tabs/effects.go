@@ -17,7 +17,7 @@ type Effects struct {
 	Navigated  bool      `json:"navigated,omitzero" doc:"the tab went to another page or URL"`
 	URL        string    `json:"url,omitzero" doc:"where to"`
 	Status     int       `json:"status,omitzero" doc:"the HTTP status of that page"`
-	OpenedTabs []Listing `json:"openedTabs,omitzero" doc:"pass one to browser.tabs.get"`
+	OpenedTabs []protocol.TabInfo `json:"openedTabs,omitzero" doc:"pass one to browser.tabs.get"`
 	Download   *Download `json:"download,omitzero"`
 	Dialog     *Dialog   `json:"dialog,omitzero"`
 	Closed     bool      `json:"closed,omitzero" doc:"the page closed its own tab"`
@@ -111,7 +111,7 @@ func (t *Tab) effects(ctx context.Context, a *activity, f *Frame, downloading bo
 	if err == nil && downloading {
 		_, err = t.waitUpTo(ctx, navigationTimeout, func() bool { return a.download != nil || a.of(t.main).committed })
 	}
-	var popups []Listing
+	var popups []protocol.TabInfo
 	if err == nil || isEffect(err) {
 		popups, err = t.followPopups(ctx, a)
 	}
@@ -185,14 +185,14 @@ func (t *Tab) followNavigation(ctx context.Context, a *activity, f *Frame) error
 }
 
 // followPopups waits until the windows that the page asked for have opened and show their page.
-func (t *Tab) followPopups(ctx context.Context, a *activity) ([]Listing, error) {
+func (t *Tab) followPopups(ctx context.Context, a *activity) ([]protocol.TabInfo, error) {
 	urls := locked(t, &a.popupURLs)
 	if len(urls) > 0 {
 		if _, err := t.waitUpTo(ctx, startGrace, func() bool { return len(a.opened) >= len(urls) }); err != nil && !isEffect(err) {
 			return nil, err
 		}
 	}
-	var list []Listing
+	var list []protocol.TabInfo
 	for i, popup := range locked(t, &a.opened) {
 		blank := i >= len(urls) || urls[i] == "" || strings.HasPrefix(urls[i], "about:") || strings.HasPrefix(urls[i], "javascript:")
 		// Whatever keeps a popup from loading is for the calls on that tab to report.

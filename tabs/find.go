@@ -52,7 +52,7 @@ func (t *Tab) Find(ctx context.Context, target Target) (list []Found, err error)
 		if target.Ref != "" && len(matches) == 0 {
 			return staleError(target.Ref, removed)
 		}
-		toPage := map[*Document][]matrix{}
+		toPage := map[*Document]matrices{}
 		for _, m := range matches {
 			if _, known := toPage[m.doc]; !known {
 				if toPage[m.doc], err = m.doc.matricesToPage(ctx); err != nil {
@@ -62,10 +62,7 @@ func (t *Tab) Find(ctx context.Context, target Target) (list []Found, err error)
 		}
 		list, err = describeMatches(ctx, matches, true, func(d *Document, e detailed) Found {
 			e.Ref = t.refs().ref(d, e.ID)
-			for _, m := range toPage[d] {
-				e.Box = m.bounds(e.Box)
-			}
-			e.Box = e.Box.rounded()
+			e.Box = toPage[d].bounds(e.Box).rounded()
 			return e.Found
 		})
 		return err
@@ -82,14 +79,29 @@ func (m matrix) bounds(r Rect) Rect {
 	return Rect{x + min(ax, 0) + min(bx, 0), y + min(ay, 0) + min(by, 0), math.Abs(ax) + math.Abs(bx), math.Abs(ay) + math.Abs(by)}
 }
 
+// matrices are transforms that apply in turn.
+type matrices []matrix
+
+func (list matrices) bounds(r Rect) Rect {
+	for _, m := range list {
+		r = m.bounds(r)
+	}
+	return r
+}
+
+func (list matrices) point(p point) point {
+	r := list.bounds(Rect{X: p.X, Y: p.Y})
+	return point{r.X, r.Y}
+}
+
 func (r Rect) rounded() Rect {
 	round := func(n float64) float64 { return math.Round(n*10)/10 + 0 } // adding 0 turns -0 into 0
 	return Rect{round(r.X), round(r.Y), round(r.Width), round(r.Height)}
 }
 
 // matricesToPage returns the transforms from the document's viewport to the page's, innermost first.
-func (d *Document) matricesToPage(ctx context.Context) ([]matrix, error) {
-	var list []matrix
+func (d *Document) matricesToPage(ctx context.Context) (matrices, error) {
+	var list matrices
 	err := d.eachOwner(ctx, func(parent *Document, owner Handle) error {
 		list = append(list, matrix{})
 		return parent.callBrief(ctx, "ownerMatrix", &list[len(list)-1], owner)
@@ -120,15 +132,21 @@ func (t *Tab) Node(ctx context.Context, target Target) (node Node, err error) {
 }
 
 func (e localID) backendID(ctx context.Context) (proto.BackendNodeID, error) {
-	h, err := e.doc.Handle(ctx, "elementOf", e.id)
-	if err != nil {
+	id, err := e.doc.backendID(ctx, "elementOf", e.id)
+	if err == nil && id == 0 {
+		err = ErrDocumentGone // to the caller it is the same: resolve again
+	}
+	return id, err
+}
+
+// backendID returns the id of the node that a page function gives, or 0 for null.
+func (d *Document) backendID(ctx context.Context, function string, args ...any) (proto.BackendNodeID, error) {
+	h, err := d.Handle(ctx, function, args...)
+	if err != nil || h == "" {
 		return 0, err
 	}
-	if h == "" {
-		return 0, ErrDocumentGone // to the caller it is the same: resolve again
-	}
-	defer e.doc.Release(h)
-	res, err := call(ctx, e.doc.tab, e.doc.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(h)})
+	defer d.Release(h)
+	res, err := call(ctx, d.tab, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(h)})
 	if err != nil {
 		return 0, err
 	}

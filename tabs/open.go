@@ -91,21 +91,10 @@ func (b *Browser) Tab(idOrName string) (*Tab, error) {
 	return nil, fail(protocol.CodeNotFound, hint, "no tab has the id or name %q", idOrName)
 }
 
-// Listing describes a tab.
-type Listing struct {
-	ID      string        `json:"id"`
-	Name    string        `json:"name"`
-	URL     string        `json:"url"`
-	Title   string        `json:"title"`
-	Claimed bool          `json:"claimed,omitzero"`
-	Stuck   bool          `json:"stuck,omitzero"`
-	Reason  protocol.Code `json:"reason,omitzero"` // why it is stuck: the code with which calls on it fail
-}
-
 // List describes our tabs. It asks the browser, not the pages, so a stuck one cannot hold it up.
-func (b *Browser) List(ctx context.Context) ([]Listing, error) {
+func (b *Browser) List(ctx context.Context) ([]protocol.TabInfo, error) {
 	tabs := b.Tabs()
-	list := make([]Listing, len(tabs))
+	list := make([]protocol.TabInfo, len(tabs))
 	var wg sync.WaitGroup
 	for i, t := range tabs {
 		wg.Go(func() {
@@ -119,8 +108,8 @@ func (b *Browser) List(ctx context.Context) ([]Listing, error) {
 }
 
 // Describe returns what the browser knows of the tab, without asking the page.
-func (t *Tab) Describe(ctx context.Context) Listing {
-	l := Listing{ID: t.ID(), Name: t.Name(), URL: t.URL(), Claimed: t.claimed.Load()}
+func (t *Tab) Describe(ctx context.Context) protocol.TabInfo {
+	l := protocol.TabInfo{ID: t.ID(), Name: t.Name(), URL: t.URL(), Claimed: t.claimed.Load()}
 	if res, err := cdp.Call(ctx, t.browser.Session(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id}); err == nil {
 		l.Title = res.TargetInfo.Title
 	}

@@ -24,6 +24,7 @@ type prepareRequest struct {
 	Align         int            `json:"align,omitzero"`
 	Framed        bool           `json:"framed,omitzero"`
 	Highlight     bool           `json:"highlight,omitzero"`
+	Clicks        int            `json:"clicks,omitzero"`
 	LastEvent     string         `json:"lastEvent,omitzero"`
 	Checked       *bool          `json:"checked,omitzero"`
 	Value         string         `json:"value,omitzero"`

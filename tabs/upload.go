@@ -146,14 +146,12 @@ func (r *run) chooseFiles(ctx context.Context, p *prepared, paths []string) erro
 // other, Chrome would open the file.
 func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 	t := r.tab
-	var p *prepared
-	if err := r.retry(ctx, func(waited time.Duration) (err error) {
-		p, _, err = r.aimNow(ctx, r.Target, prepareRequest{Step: "hover"}, waited)
-		return err
-	}); err != nil {
+	g, err := r.aimAtGoal(ctx, r.Target)
+	if err != nil {
 		return false, err
 	}
-	if err := cmp.Or(p.doc.callBrief(ctx, "watchDrop", nil, p.Subject.ID), t.Ready(ctx)); err != nil {
+	p := g.prepared
+	if err := cmp.Or(p.doc.callBrief(ctx, "beginDrag", nil), p.doc.callBrief(ctx, "watchDrop", nil, p.Subject.ID), t.Ready(ctx)); err != nil {
 		return false, err
 	}
 	const copyOperation = 1
@@ -161,7 +159,6 @@ func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 	t.input.drag.Store(&input.DragData{Files: paths, DragOperationsMask: copyOperation})
 	defer t.endDrag()
 	var state dropState
-	var err error
 	for try := 0; try < 3 && err == nil && !state.Accepts; try++ { // a zone may put up an overlay that takes the drop
 		err = cmp.Or(t.awaitAll(ctx, t.sendDrag("dragOver")), p.doc.callBrief(ctx, "readDrop", &state), t.Ready(ctx))
 	}
@@ -169,9 +166,21 @@ func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 		t.sendDrag("dragCancel")
 		return false, err
 	}
+	ending := dragEnding{GoalID: p.Subject.ID, Point: g.local, Native: true, Accepted: true}
+	if err := cmp.Or(p.doc.callBrief(ctx, "noteEnding", nil, ending), t.Ready(ctx)); err != nil {
+		t.sendDrag("dragCancel")
+		return false, err
+	}
 	r.touched = true
 	if err := t.awaitAll(ctx, t.sendDrag("drop")); unlessEffect(err) != nil {
 		return false, err
 	}
-	return r.awaitDrop(ctx, p)
+	if dropped, err := r.awaitDrop(ctx, p); err != nil || !dropped {
+		return false, err
+	}
+	if done, err := r.dragHadEffect(ctx, p.doc); err != nil || done {
+		return done, err
+	}
+	return false, fail(protocol.CodeValueMismatch, "name the file input, its button or its drop zone; if the effect comes late or does not show, pass until",
+		"the files were dropped on %s, but nothing on the page changed", p.name())
 }

@@ -114,7 +114,7 @@ func getTab(c *Call, key tabKey) (*tabs.Tab, error) {
 	return b.Tab(string(key))
 }
 
-func listTabs(ctx context.Context, c *Call) ([]tabs.Listing, error) {
+func listTabs(ctx context.Context, c *Call) ([]protocol.TabInfo, error) {
 	if b := c.Session.RunningBrowser(); b != nil {
 		return b.List(ctx)
 	}

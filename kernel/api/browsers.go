@@ -259,10 +259,9 @@ func (s *Session) describeTabs(list []*tabs.Tab) []protocol.TabInfo {
 	var infos []protocol.TabInfo
 	for _, t := range list {
 		if t.Session().Err() == nil {
-			l := t.Describe(ctx)
-			infos = append(infos, protocol.TabInfo{
-				ID: l.ID, Name: l.Name, URL: s.maskText(l.URL), Title: s.maskText(l.Title), Claimed: l.Claimed, Stuck: t.KnownStuck(),
-			})
+			info := t.Describe(ctx)
+			info.URL, info.Title, info.Stuck = s.maskText(info.URL), s.maskText(info.Title), t.KnownStuck()
+			infos = append(infos, info)
 		}
 	}
 	return infos

@@ -1,86 +1,175 @@
-// Whether a drag that is not native did anything. No event says so, so the page is compared with how it was.
+// Whether a drag did anything. No event says so: a page may accept every drop, and scripts follow the pointer unseen.
+// So the page is compared with how it was, and if it is the same, it matters who listens at either end.
 
 import { allRoots } from '../../observe/page/census.js'
 import { elementOf } from '../../observe/page/identity.js'
-import { affordanceOf } from '../../observe/page/listeners.js'
-import { closest } from '../../observe/page/tree.js'
-import { currentGuard } from './guard.js'
+import { contains, parentOf } from '../../observe/page/tree.js'
+import { elementAt } from './geometry.js'
+import { askAbout, listensFor, pathOf } from './listening.js'
 import { isScriptless, nextFrame } from './timing.js'
 
 /** A page may take this long to show what it made of a drop, or to slide the source back. */
 const answerLimit = 1000
+const restTime = 50
+const opaque = 'canvas,video,iframe,embed,object'
 
-/** @type {{source: Element, goal: Element, look: string, shown?: boolean} | undefined} */
-let before
-/** @type {AbortController | undefined} */
-let watching
+const hearsPress = listensFor(/^(pointer|mouse)down$/)
+const hearsRelease = listensFor(/^(pointer|mouse)up$/)
+const hearsDrop = listensFor(/^drop$/)
+const hearsDragOver = listensFor(/^dragover$/)
 
 /**
- * Notes how the page looks at the next press.
- * @param {number} goalId
+ * @typedef {object} Drag what this document has of it
+ * @property {Element} [source] the part that was pressed
+ * @property {Element | null} [goal]
+ * @property {string[]} looks of the page before the press, and after it: merely selecting the source is no effect
+ * @property {string} scrolls
+ * @property {boolean} [shown] the page drew the drag
+ * @property {boolean} [isOpaque] one end is on something that cannot be compared
+ * @property {Ending} [ending]
  */
-export function watchDrag(goalId) {
-  before = undefined
-  watching?.abort()
-  watching = new AbortController()
-  const note = () => {
-    const [source, goal] = [currentGuard()?.element, elementOf(goalId)]
-    if (source && goal && ![source, goal].some(isOpaque)) before = { source, goal, look: lookOf(source, goal) }
-  }
-  addEventListener('pointerdown', note, { capture: true, once: true, signal: watching.signal })
+
+/**
+ * @typedef {object} Ending
+ * @property {number} goalId 0 if it is in another document
+ * @property {import('./geometry.js').Point} point
+ * @property {boolean} native
+ * @property {boolean} accepted something below the body accepts the native drag
+ * @property {boolean} toPoint the drag is to a point, and may rightly scroll a pane or leave a slider as it is
+ * @property {boolean} fromPoint it is from one too, and may be meant to select text, or for the page as a whole
+ */
+
+/** @type {Drag} */
+let drag = { looks: [], scrolls: '' }
+
+export const draggedElement = () => drag.source ?? null
+
+/**
+ * Notes how the page looks.
+ * @param {Element} [source] as it is pressed; none in a document that has only the far end
+ * @param {import('./geometry.js').Point} [point]
+ */
+export function beginDrag(source, point) {
+  drag = { source, looks: [], scrolls: scrollsOf(source), isOpaque: !!point && isOpaqueAt(point) }
+  drag.looks.push(look())
 }
 
-/** Notes, before the release, whether the page shows the drag. */
-export function noteDragShown() {
-  if (before) before.shown = lookOf(before.source, before.goal) !== before.look
-}
-
-/** @returns {boolean} whether a script listens at either end but drew nothing, so that its answer may be unseen too */
-export function dragMayBeUnseen() {
-  if (!before || before.shown) return false
-  return [before.source, before.goal].some((end) => closest(end, (above) => affordanceOf(above, '') !== ''))
-}
-
-/** @returns {Promise<boolean>} whether the page is, and stays, just as it was before the press */
-export async function dragWasIgnored() {
+/** Notes how the page looks once it has answered the press. */
+export async function notePressed() {
   await nextFrame()
-  watching?.abort()
-  if (!before) return false
-  const { source, goal, look } = before
-  if (isScriptless()) return lookOf(source, goal) === look
-  for (const deadline = performance.now() + answerLimit; performance.now() < deadline; ) {
-    const sliding = source.getAnimations().some((animation) => animation.playState === 'running')
-    if (!sliding && lookOf(source, goal) !== look) return false
-    await new Promise((resolve) => setTimeout(resolve, 50))
+  drag.looks.push(look())
+}
+
+/** @param {Ending} ending just before the release */
+export function noteEnding(ending) {
+  drag.ending = ending
+  drag.goal = elementOf(ending.goalId)
+  drag.shown = !drag.looks.includes(look())
+  drag.isOpaque ||= !!drag.goal && isOpaqueAt(ending.point)
+  // A large element may be named for the part of it that listens.
+  const under = drag.goal && elementAt(ending.point)
+  if (under && drag.goal && contains(drag.goal, under)) drag.goal = under
+  askAbout([...pathOf(drag.source), ...pathOf(drag.goal)])
+}
+
+/** @returns {Promise<boolean>} whether the page comes to rest other than it was, or one end takes drags unseen */
+export async function dragHadEffect() {
+  await nextFrame()
+  if (isTakenUnseen()) return true
+  let now = look()
+  for (const deadline = performance.now() + answerLimit; !isScriptless() && performance.now() < deadline; ) {
+    await new Promise((resolve) => setTimeout(resolve, restTime))
+    const last = now
+    now = look()
+    if (now === last && !drag.looks.includes(now) && !isSliding()) return true
   }
-  return lookOf(source, goal) === look
+  return !drag.looks.includes(now) || isSlidOnly()
 }
 
+function isSliding() {
+  const isBrief = (/** @type {Animation} */ animation) =>
+    animation.playState === 'running' && Number(animation.effect?.getComputedTiming().endTime) <= answerLimit
+  return document.getAnimations().some(isBrief)
+}
+
+/** A press on a slider's track sets it, and the rest of the drag may add nothing. */
+function isSlidOnly() {
+  return !!drag.ending?.toPoint && look() !== drag.looks[0] && pathOf(drag.source).some(isSlider)
+}
+
+/** @param {Element} element */
+const isSlider = (element) => element.matches('input[type=range],[role=slider],:has(> [role=slider])')
+
 /**
- * What these show cannot be compared.
  * @param {Element} element
+ * @returns {boolean} whether it is the page, or a layer that covers most of it
  */
-function isOpaque(element) {
-  const tags = 'canvas,video,iframe,embed,object'
-  return (
-    element.matches(tags) || !!element.querySelector(tags) || !!element.parentElement?.querySelector(':scope > canvas')
-  )
+export function isPageWide(element) {
+  const { width, height } = element.getBoundingClientRect()
+  return element.matches('html,body') || (width > innerWidth * 0.9 && height > innerHeight * 0.9)
+}
+
+/** What holds both ends listens on behalf of all that is in it, and says nothing of these two. */
+function isTakenUnseen() {
+  const { source, goal, ending, shown } = drag
+  if (!ending) return false
+  const atGoal = pathOf(goal).filter((part) => (source ? !contains(part, source) : part === goal || !isPageWide(part)))
+  if (ending.native) return atGoal.some(hearsDrop) && (ending.accepted || !atGoal.some(hearsDragOver))
+  if (atGoal.some(hearsRelease)) return true
+  if (ending.toPoint && (scrollsOf(source) !== drag.scrolls || (!!source && source === goal && isSlider(source))))
+    return true
+  if (ending.fromPoint && ending.toPoint && getSelection()?.type === 'Range') return true
+  const around = pathOf(source)
+  if (drag.isOpaque || (ending.fromPoint && !shown)) return [...around, document, window].some(hearsPress)
+  const holdsGoal = (/** @type {Element} */ part) => (goal ? contains(part, goal) : part.querySelector('iframe'))
+  const atSource = around.filter((part) => part === source || !holdsGoal(part))
+  return !shown && atSource.some((part) => hearsPress(part) && !part.matches('html,body'))
+}
+
+/** @param {import('./geometry.js').Point} point */
+function isOpaqueAt(point) {
+  const top = elementAt(point)
+  // A drawing often has a layer over it that takes the input.
+  return !!top && (top.matches(opaque) || document.elementsFromPoint(point.x, point.y).some((e) => e.matches(opaque)))
+}
+
+/** @param {Element} [element] */
+function scrollsOf(element) {
+  return pathOf(element)
+    .map((part) => [part.scrollLeft, part.scrollTop])
+    .join()
 }
 
 /**
- * @param {Element} source
- * @param {Element} goal
+ * @param {Element} element
+ * @returns {number[]} its box within its parent, which no scrolling changes
  */
-function lookOf(source, goal) {
-  // A source that has snapped back often keeps a style that moves it by nothing, so its box stands for its style.
-  const own = source.outerHTML
-  const unstyled = own.replace(/^(<[^>]*?) style="[^"]*"/, '$1')
-  const markup = allRoots().map((root) => [
-    (root instanceof Document ? root.documentElement : root).innerHTML
-      .replace(own, () => unstyled)
-      .replace(/ (style|class)=""/g, ''),
-    [...root.querySelectorAll('input')].map((input) => [input.value, input.checked]),
-    [...root.querySelectorAll('textarea')].map((area) => area.value),
-  ])
-  return JSON.stringify([markup, source.getBoundingClientRect(), goal.getBoundingClientRect()])
+function placeOf(element) {
+  const parent = parentOf(element) ?? element
+  const [box, outer] = [element.getBoundingClientRect(), parent.getBoundingClientRect()]
+  const { scrollLeft, scrollTop } = parent === document.scrollingElement ? { scrollLeft: 0, scrollTop: 0 } : parent
+  return [box.x - outer.x + scrollLeft, box.y - outer.y + scrollTop, box.width, box.height].map(Math.round)
 }
+
+function look() {
+  const { source } = drag
+  // A source that has snapped back often keeps a style that moves it by nothing, so its box stands for its style.
+  const own = source?.outerHTML ?? ''
+  const unstyled = own.replace(/^(<[^>]*?) style="[^"]*"/, '$1')
+  const markup = allRoots().map((root) => {
+    let html = (root instanceof Document ? root.documentElement : root).innerHTML.replace(own, () => unstyled)
+    // Libraries tell screen readers of a drop, even of one that they undo.
+    for (const region of root.querySelectorAll('[aria-live]'))
+      if (region.getBoundingClientRect().width <= 1) html = html.replace(region.outerHTML, '')
+    return [
+      html.replace(leftovers, ''),
+      [...root.querySelectorAll('input')].map((input) => [input.value, input.checked]),
+      [...root.querySelectorAll('textarea')].map((area) => area.value),
+    ]
+  })
+  return JSON.stringify([markup, source && placeOf(source)])
+}
+
+/** Attributes that a drag, or the pointer and focus that come with it, leave behind. */
+const leftovers =
+  / (?:(?:style|class)=""|(?:draggable|aria-pressed|aria-grabbed)="false"|data-(?:hover|focus)[\w-]*="[^"]*")/g

@@ -1,11 +1,10 @@
 // What tab.expect reads of one document.
 
-import { Generated } from '../../observe/page/generated.js'
 import { elementOf } from '../../observe/page/identity.js'
-import { shiftMark } from '../../observe/page/numbers.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
 import { isInline, textOf, tidy } from '../../observe/page/visible.js'
+import { textAsDrawn } from './bytext.js'
 import { isChooser } from './choices.js'
 import { controlFor, fieldKind, valueIn } from './fields.js'
 import { exactMatcher, partMatcher } from './match.js'
@@ -50,20 +49,6 @@ function isPutAway(element, style) {
 }
 
 /**
- * @param {Element} root
- * @returns {string} its text as an observation gives it, with generated text and the marks of raised numbers
- */
-function textAsDrawn(root) {
-  const generated = new Generated()
-  const shown = { visible: true, faded: false, inView: true }
-  return textOf(root, Number.POSITIVE_INFINITY, isPutAway, (element, style, before) => {
-    const mark = (/\d/.test(before) && shiftMark(element, style)) || ''
-    const [first, last] = generated.around(element, shown) ?? ['', '']
-    return mark || first || last ? [mark + first, last] : null
-  })
-}
-
-/**
  * @param {number} id 0 for the whole document
  * @param {{text?: Pattern, notText?: Pattern, value?: Pattern}} wanted
  */
@@ -78,7 +63,7 @@ export function inspect(id, wanted) {
   const shows = (/** @type {Pattern} */ pattern) => {
     const matches = partMatcher(pattern)
     if (matches(text)) return true
-    drawn ??= isField ? text : textAsDrawn(element)
+    drawn ??= isField ? text : textAsDrawn(element, Number.POSITIVE_INFINITY, isPutAway)
     return matches(drawn)
   }
   const facts = {

@@ -2,11 +2,15 @@
 // is tested again, and on a miss it and the rest are swallowed before any listener of the page's sees them.
 
 import { changeOf, idOf, itemTextOf, keepId } from '../../observe/page/identity.js'
+import { isDeclaredItem } from '../../observe/page/items.js'
 import { reportedName } from '../../observe/page/names.js'
 import { isDisabled } from '../../observe/page/states.js'
 import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { reaches, rivalAt } from './aim.js'
+import { beginDrag } from './dragged.js'
 import { elementAt } from './geometry.js'
+import { Press } from './press.js'
+import { rememberRow } from './rows.js'
 import { signal, watchScheduling } from './timing.js'
 
 /**
@@ -16,6 +20,9 @@ import { signal, watchScheduling } from './timing.js'
  * @property {Element} element
  * @property {number} id
  * @property {boolean} [strict] a control inside the element counts as a miss
+ * @property {number} [clicks] how many the press is to make: none, if it begins a drag
+ * @property {Press} [press] the latest
+ * @property {(later: Element) => boolean} [isSameRow] as the element was in at the first press of two
  * @property {'hit' | 'miss'} [verdict]
  * @property {Element | null} [other] what got the input instead
  * @property {string} [name] the element's, at the first press
@@ -58,11 +65,12 @@ function onNavigate(event) {
 }
 
 /**
- * @param {Pick<Guard, 'token' | 'kind' | 'element' | 'id' | 'strict' | 'onKey'>} options
+ * @param {Pick<Guard, 'token' | 'kind' | 'element' | 'id' | 'strict' | 'clicks' | 'onKey'>} options
  * @returns {Guard}
  */
 export function arm(options) {
   listen()
+  disarm()
   downloadRequest = dragStart = undefined
   guard = { ...options, events: [], expires: performance.now() + idleLimit }
   return guard
@@ -72,6 +80,7 @@ export function arm(options) {
 export function disarm() {
   const last = guard
   guard = undefined
+  last?.press?.stop()
   return last
 }
 
@@ -145,41 +154,47 @@ function receiverOf(event) {
  */
 function onPress(event, on) {
   const { element } = on
+  const receiver = receiverOf(event)
   if (!on.verdict) {
-    const receiver = receiverOf(event)
     keepId(on.id) // hovering may have changed its name, but it must still be in the same row
     const hit = receiver && reaches(element, receiver) && !(on.strict && rivalAt(element, receiver))
     on.name = reportedName(element)
     // The frame that holds the element gets no event when the input goes where it should.
     judge(on, !!hit && !element.matches('iframe') && !isDisabled(element) && !changeOf(on.id), receiver)
-  } else if (on.verdict === 'hit' && event.type === 'pointerdown') {
-    const receiver = receiverOf(event)
-    const again = receiver ? targetAgain(on, receiver) : element
+    if (on.clicks === 2) on.isSameRow = rememberRow(element)
+  } else if (on.verdict === 'hit' && event.type === 'pointerdown' && receiver) {
+    const again = targetAgain(on, receiver)
     if (again) on.element = again
     else [on.strayed, on.other] = [true, receiver]
-  } else if (on.verdict === 'hit' && event.type === 'pointerup' && !on.other) {
-    const receiver = receiverOf(event)
-    const captured =
-      receiver &&
-      contains(receiver, element) &&
-      receiver.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
-    if (!reaches(element, receiver) && !captured) on.other = receiver
+  } else if (on.verdict === 'hit' && event.type === 'pointerup' && !reaches(element, receiver)) {
+    on.other ??= receiver
   }
+  if (on.verdict !== 'hit' || on.strayed) return
+  if (event.type === 'pointerdown' && receiver) {
+    on.press?.stop()
+    if (on.clicks) on.press = new Press(on.element, receiver)
+    else beginDrag(receiver, event)
+  }
+  on.press?.onEvent(event, receiver)
 }
 
 /**
- * The first click may rename the element or render it afresh, but must not bring another row's under the pointer.
+ * The first click may rename the element, mark its row or render it afresh, but must not bring another row's under the
+ * pointer.
  * @param {Guard} on
  * @param {Element} receiver
  * @returns {Element | null} the target of the second press, if the receiver is part of it
  */
-function targetAgain({ element, id, name }, receiver) {
+function targetAgain({ element, id, name, isSameRow }, receiver) {
   if (element.isConnected) {
     keepId(id)
-    return reaches(element, receiver) && !changeOf(id) ? element : null
+    return reaches(element, receiver) && (!changeOf(id) || isSameRow?.(element)) ? element : null
   }
-  const twin = closest(receiver, (above) => above.localName === element.localName && reportedName(above) === name)
-  return twin && itemTextOf(idOf(twin)) === itemTextOf(id) ? twin : null
+  // A row is named by its text.
+  const isTwin = (/** @type {Element} */ above) =>
+    above.localName === element.localName && (reportedName(above) === name || isDeclaredItem(above))
+  const twin = closest(receiver, isTwin)
+  return twin && (itemTextOf(idOf(twin)) === itemTextOf(id) || isSameRow?.(twin)) ? twin : null
 }
 
 /**

@@ -4,12 +4,14 @@ export { elementOf } from '../../observe/page/identity.js'
 export * from '../../observe/page/index.js'
 export { aimThrough } from './aim.js'
 export { findOption, readChoice } from './choices.js'
-export { dragMayBeUnseen, dragWasIgnored, noteDragShown, watchDrag } from './dragged.js'
+export { beginDrag, dragHadEffect, noteEnding, notePressed } from './dragged.js'
+export { followGoal, markGoal, readDrop, veilOverGoal, watchDrop } from './drop.js'
 export { durableOf, hasMatch, isPasswordField } from './durable.js'
 export { inspect } from './expect.js'
 export { nextScroller, restoreScrollers, scrollOnward, startScrolling } from './gather.js'
 export { takeDragStart } from './guard.js'
 export { highlightAt } from './highlight.js'
+export { askedNode, noteListeners } from './listening.js'
 export {
   afterInput,
   confirmPoint,
@@ -18,12 +20,11 @@ export {
   finishInEditor,
   guardOwner,
   read as readOutcome,
-  readDrop,
   scrollNow,
   setDirectly,
   standDown,
   wasEntered,
-  watchDrop,
+  whyUnclicked,
 } from './outcome.js'
 export { prepare } from './prepare.js'
 export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js'

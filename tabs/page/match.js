@@ -18,6 +18,7 @@ export function fold(text) {
     .toLowerCase()
     .replace(/(?<!\d) | (?!\d)/g, '')
     .replace(/[‘’]/g, "'")
+    .replace(/[−–](?=\d)/g, '-')
   return packed.replace(leadingPunctuation, '').replace(trailingPunctuation, '') || packed
 }
 

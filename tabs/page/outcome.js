@@ -1,12 +1,11 @@
 // The second half of an action: what became of its input.
 
-import { elementOf, keepId } from '../../observe/page/identity.js'
+import { keepId } from '../../observe/page/identity.js'
 import { reportedName } from '../../observe/page/names.js'
-import { roleOf } from '../../observe/page/roles.js'
-import { isPassword } from '../../observe/page/states.js'
-import { closest, contains, focusedElement, parentOf } from '../../observe/page/tree.js'
+import { isDisabled, isPassword } from '../../observe/page/states.js'
+import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
-import { coverOf, reaches, rivalAt } from './aim.js'
+import { coverOf, reaches, rivalAt, wholeOf } from './aim.js'
 import { labelOf } from './choices.js'
 import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js'
 import { elementAt } from './geometry.js'
@@ -25,7 +24,7 @@ import { afterFrames, isScriptless, nextFrame, nextTask, signal, watchScheduling
  * @property {DOMRect} [box] where it was pressed
  * @property {import('./fields.js').Typing} [typing]
  * @property {HTMLOptionElement[]} [options]
- * @property {boolean} [dropAccepted]
+ * @property {import('./press.js').Press} [press] one that made no click
  * @property {boolean} [setsState] it is to leave a value or a state, which the page may yet undo
  * @property {ReturnType<typeof watchScheduling>} [scheduled] since we set a value directly
  * @property {Promise<object>} [outcome]
@@ -43,8 +42,10 @@ let acting
 let renaming
 
 /** @param {Element} element */
-const ariaStates = (element) =>
-  [element.ariaExpanded, element.ariaSelected, element.ariaChecked, element.ariaPressed].join()
+function ariaStates(element) {
+  const { ariaExpanded, ariaSelected, ariaChecked, ariaPressed } = wholeOf(element)
+  return [ariaExpanded, ariaSelected, ariaChecked, ariaPressed].join()
+}
 
 /**
  * @param {Element} element
@@ -115,11 +116,12 @@ async function conclude() {
   const guard = disarm()
   await letPageReact(acting.scheduled ?? guard?.scheduled)
   if (guard?.verdict !== 'miss') followRenaming()
-  const pressed = guard?.kind === 'press' && guard.verdict === 'hit'
   const [first] = guard?.events ?? []
   if (first instanceof MouseEvent) acting.box = new DOMRect(first.clientX, first.clientY)
-  const slipped = pressed && (guard.strayed || wasReleasedElsewhere(guard))
-  const verdict = slipped ? 'slipped' : guard?.verdict
+  const unclicked = guard?.press && !guard.press.clicked && !showsPress(guard.element)
+  if (unclicked) acting.press = guard.press
+  acting.press?.inquire()
+  const verdict = guard?.strayed ? 'strayed' : unclicked ? 'unclicked' : guard?.verdict
   const other = verdict !== 'hit' && guard?.other
   return {
     verdict,
@@ -131,19 +133,23 @@ async function conclude() {
 }
 
 /**
- * A press that hit makes no click if the release lands elsewhere. That is as it should be for a control that acts on
- * the press itself, such as a menu that opens under the pointer.
- * @param {import('./guard.js').Guard} guard
+ * @param {Element} element
+ * @returns {boolean} whether it has opened, been chosen or taken the caret
  */
-function wasReleasedElsewhere({ other, events, element }) {
-  if (!other || events.some((event) => event.type === 'contextmenu')) return false
-  if (events.some((event) => event.type.endsWith('down') && event.defaultPrevented)) return false
-  if (!element.isConnected) return twinOf(element) !== null && ariaStates(twinOf(element) ?? element) === acting.states
-  return (
-    isVisible(element) &&
-    ariaStates(element) === acting.states &&
-    !(fieldKind(element) && contains(element, focusedElement()))
-  )
+function showsPress(element) {
+  const current = element.isConnected ? element : twinOf(element)
+  const isField = !!current && (!!fieldKind(current) || current instanceof HTMLSelectElement)
+  return !!current && (ariaStates(current) !== acting.states || (isField && contains(current, focusedElement())))
+}
+
+/** @returns {'' | 'disabled' | 'replaced' | 'removed' | 'missed'} why a press that made no click did nothing, if so */
+export function whyUnclicked() {
+  const { element, press } = acting
+  const replaced = !element.isConnected && !!twinOf(element)
+  if (press?.sufficed(replaced)) return ''
+  if (replaced) return 'replaced'
+  if (!isVisible(element)) return 'removed'
+  return isDisabled(wholeOf(element)) ? 'disabled' : 'missed'
 }
 
 /**
@@ -220,35 +226,6 @@ export function setDirectly(value) {
 /** @param {import('./scroll.js').Scroll} scroll */
 export async function scrollNow(scroll) {
   return { scroll: await scrollElement(acting.element, scroll) }
-}
-
-/**
- * Starts to follow a drag over an element.
- * @param {number} id
- */
-export function watchDrop(id) {
-  const element = elementOf(id) ?? document.documentElement
-  begin(element, id)
-  arm({ token: 0, kind: 'drop', element, id })
-  // Many pages cancel every dragover at the top, only so that a dropped file does not replace them.
-  const top = closest(element, (above) => parentOf(above) === document.body)
-  const mine = acting
-  const note = (/** @type {Event} */ event) => {
-    mine.dropAccepted = event.defaultPrevented
-  }
-  top?.addEventListener('dragover', note, { signal: AbortSignal.timeout(10_000) })
-}
-
-/** @returns {Promise<{accepts: boolean, dropped: boolean}>} whether the element would take the drag, and whether a drop came */
-export async function readDrop() {
-  await nextFrame()
-  const events = currentGuard()?.events ?? []
-  const over = events.findLast((event) => event.type === 'dragover')
-  const editable = roleOf(acting.element) === 'textbox'
-  return {
-    accepts: editable || (acting.dropAccepted ?? over?.defaultPrevented ?? false),
-    dropped: events.some((event) => event.type === 'drop'),
-  }
 }
 
 /** After text with line breaks, an editor that reads its DOM back may leave the caret short of the end. */

@@ -40,6 +40,7 @@ import { isStill } from './still.js'
  * @property {boolean} [durable] spec is a ref, whose durable target is wanted
  * @property {boolean} [framed]
  * @property {boolean} [highlight]
+ * @property {number} [clicks] none for the press that begins a drag
  * @property {string} [lastEvent] with which the input will end, if that is known
  * @property {boolean} [checked] the state that check or uncheck wants
  * @property {string} [value] for a picker
@@ -175,7 +176,10 @@ async function press(element, request, { id }) {
   if (!first) return prepared
   // A click on a frame as a whole goes to its document, where no guard of this one can see it.
   if (element.matches('iframe,embed,object')) return { ...prepared, kind: 'frame' }
-  arm({ token: request.token, kind: 'press', element, id, strict: !rivalAt(element, elementAt(first) ?? element) })
+  // A press on selected text would drag that text, and not the element.
+  if (!request.clicks && !request.point && !fieldKind(element)) getSelection()?.removeAllRanges()
+  const strict = !rivalAt(element, elementAt(first) ?? element)
+  arm({ token: request.token, kind: 'press', element, id, strict, clicks: request.clicks })
   return prepared
 }
 

@@ -6,7 +6,7 @@ import { roleOf, selectorForRole } from '../../observe/page/roles.js'
 import { statesOf } from '../../observe/page/states.js'
 import { closest, focusedElement, parentOf, rootsIn, walk } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
-import { byText, ownText } from './bytext.js'
+import { byText, ownText, withDrawnSymbols } from './bytext.js'
 import { Context } from './context.js'
 import { elementAt } from './geometry.js'
 import { headersOver } from './headers.js'
@@ -144,14 +144,17 @@ export class Query {
     if (spec.placeholder) yield attributeTest(['placeholder', 'aria-placeholder'], nameMatcher(spec.placeholder))
     if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level
     if (spec.hasText) {
-      const matches = partMatcher(spec.hasText, (text) => text.toLowerCase())
+      const matches = withDrawnSymbols(
+        spec.hasText,
+        partMatcher(spec.hasText, (text) => text.toLowerCase()),
+      )
       if (many) yield textSieve(this, spec.hasText)
-      yield (element) => matches(ownText(element))
+      yield (element) => matches(element, ownText(element))
     }
     if (spec.text && spec.role) {
-      const matches = nameMatcher(spec.text)
+      const matches = withDrawnSymbols(spec.text, nameMatcher(spec.text))
       if (many) yield textSieve(this, spec.text)
-      yield (element) => matches(ownText(element))
+      yield (element) => matches(element, ownText(element))
     }
     if (spec.label) {
       const matches = nameMatcher(spec.label)
