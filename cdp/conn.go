@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/target"
@@ -70,9 +71,9 @@ type Conn struct {
 	transport Transport
 	root      *Session
 	wake      chan struct{} // tells the writer that the outbox has something
+	lastID    atomic.Int64
 
 	mu       sync.Mutex // also guards the mutable fields of every Session
-	lastID   int64
 	outbox   [][]byte
 	pending  map[int64]*Pending
 	sessions map[target.SessionID]*Session
@@ -112,14 +113,8 @@ func (c *Conn) Close() {
 
 func (c *Conn) send(s *Session, method string, params any, then handler) *Pending {
 	p := &Pending{session: s, method: method, then: then, done: make(chan struct{})}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if s.err != nil {
-		p.finish(nil, s.err)
-		return p
-	}
-	c.lastID++
-	data, err := json.Marshal(request{c.lastID, s.id, method, params}, jsontext.AllowInvalidUTF8(true))
+	id := c.lastID.Add(1)
+	data, err := json.Marshal(request{id, s.id, method, params}, jsontext.AllowInvalidUTF8(true))
 	if err == nil && len(data) > maxCommandSize {
 		err = fmt.Errorf("it is %d MiB, and Chrome takes at most %d", len(data)>>20, maxCommandSize>>20)
 	}
@@ -127,7 +122,13 @@ func (c *Conn) send(s *Session, method string, params any, then handler) *Pendin
 		p.finish(nil, fmt.Errorf("cannot send %s: %w", method, err))
 		return p
 	}
-	c.pending[c.lastID] = p
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s.err != nil {
+		p.finish(nil, s.err)
+		return p
+	}
+	c.pending[id] = p
 	c.outbox = append(c.outbox, data)
 	select {
 	case c.wake <- struct{}{}:

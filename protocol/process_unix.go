@@ -23,6 +23,13 @@ func Detach(command *exec.Cmd) {
 	}
 }
 
+// Stdin is a worker's input, which Go then polls. A blocking read would keep a thread, and cost
+// each message a switch to another.
+func Stdin() *os.File {
+	_ = syscall.SetNonblock(syscall.Stdin, true) // a blocking one works too
+	return os.NewFile(uintptr(syscall.Stdin), "stdin")
+}
+
 // runningImage names this very program, even after an upgrade has replaced the file at path.
 func runningImage(path string) string {
 	if runtime.GOOS == "linux" {

@@ -53,7 +53,7 @@ func main() {
 	protocol.Build = versionText()
 	switch args := os.Args[1:]; {
 	case len(args) == 1 && args[0] == protocol.WorkerArg:
-		exitOn(os.Stderr, worker.Run(os.Stdin, os.Stdout, api.Table()))
+		exitOn(os.Stderr, worker.Run(protocol.Stdin(), os.Stdout, api.Table()))
 	case len(args) == 3 && args[0] == protocol.SupervisorArg:
 		exitOn(os.Stdout, supervisor.Run(protocol.Session{Home: args[1], Name: args[2]}, os.Stdout))
 	default:

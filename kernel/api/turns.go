@@ -57,5 +57,12 @@ func (t *turns) take(handle string, ordered bool) (turn <-chan struct{}, yield f
 			delete(t.last, handle)
 		}
 	}
-	return before, sync.OnceFunc(func() { go pass() })
+	return before, sync.OnceFunc(func() {
+		select {
+		case <-before:
+			pass()
+		default:
+			go pass()
+		}
+	})
 }
