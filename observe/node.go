@@ -76,7 +76,7 @@ type Node struct {
 	// Padded is an inline box, such as a button, that stands apart from the text around it.
 	Padded bool  `json:"padded"`
 	Spot   *Spot `json:"spot"`
-	// Spacer is a tall, empty row, which keeps room for those that are not rendered.
+	// Spacer is set on a table that keeps room for rows or columns that are not rendered.
 	Spacer bool `json:"spacer"`
 
 	refOf     func(id int) string

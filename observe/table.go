@@ -44,7 +44,7 @@ func Tables(c *Capture) (tables []*Table) {
 }
 
 func readTable(n *Node) *Table {
-	t := &Table{Node: n, spaced: n.Children.any(func(inner *Node) bool { return inner.Spacer })}
+	t := &Table{Node: n, spaced: n.Spacer}
 	for _, row := range layOut(joinParts(rowsOf(n))) {
 		t.width = max(t.width, len(row))
 		if len(t.body) == 0 && isHeader(row) {
@@ -163,9 +163,9 @@ func (t *Table) Missing() int {
 // MissingColumns is Missing for columns.
 func (t *Table) MissingColumns() int { return max(0, t.Node.number("aria-colcount")-t.width) }
 
-// IsPartial reports whether the page has rendered only some of the rows, by its own count or by the room kept for others.
+// IsPartial reports whether the page has rendered only some of the table, by its own count or by the room kept for the rest.
 func (t *Table) IsPartial() bool {
-	return t.Missing() > 0 || t.spaced || t.Node.number("aria-rowcount") < 0
+	return t.Missing() > 0 || t.MissingColumns() > 0 || t.spaced || t.Node.number("aria-rowcount") < 0
 }
 
 // Row is an object whose keys are the headers, in the order of the columns.

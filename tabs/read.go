@@ -115,7 +115,7 @@ func (t *Tab) Table(ctx context.Context, target *Target, scrolling Scrolling) (r
 		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more rows, which may be on other pages", missing))
 	}
 	if missing := table.MissingColumns(); missing > 0 {
-		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more columns; a wider viewport (tab.emulate) may render them", missing))
+		c.Omitted = append(c.Omitted, fmt.Sprintf("it says that it has %d more columns, which may be hidden", missing))
 	}
 	observe.PartDigits(c)
 	return table.Rows(), c.Omissions(), nil

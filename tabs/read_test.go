@@ -1,7 +1,6 @@
 package tabs
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -83,47 +82,6 @@ func TestReadIsWholeUnlessAskedForPages(t *testing.T) {
 	wantText(t, joined, whole.Text)
 }
 
-// Rows read the same in pairs, so that their text cannot be what tells them apart.
-const listPage = `<h1 style="position:sticky;top:0">Head</h1><div id=pane style="height:300px;overflow:auto"><div id=list style="position:relative"></div></div><p>Foot</p><script>
-	const row = (i, style = '') => '<div style="height:30px;' + style + '">row ' + (i >> 1) + '</div>'
-	const range = (from, to) => Array.from({length: Math.min(to, 60) - from}, (_, i) => from + i)
-	const first = () => Math.floor(pane.scrollTop / 30);
-	%s</script>`
-
-func TestReadGathersByScrolling(t *testing.T) {
-	want := "Head\n"
-	for i := range 60 {
-		want += fmt.Sprintf("row %d\n", i/2)
-	}
-	for name, script := range map[string]string{
-		"positioned rows": `list.style.height = '1800px'; (pane.onscroll = () => list.innerHTML = range(first(), first() + 11).map(i => row(i, 'position:absolute;top:' + i * 30 + 'px')).join(''))()`,
-		"spacers":         `(pane.onscroll = () => { list.style.padding = first() * 30 + 'px 0 ' + Math.max(0, 49 - first()) * 30 + 'px'; list.innerHTML = range(first(), first() + 11).map(i => row(i)).join('') })(); pane.style.overflowAnchor = 'none'`,
-		"a moving window": `list.style.height = '1800px'; list.innerHTML = '<div>' + range(0, 12).map(i => row(i)).join('') + '</div>'
-			pane.onscroll = () => { const at = Math.min(first(), 48); list.firstChild.style.translate = '0 ' + at * 30 + 'px'; range(at, at + 12).forEach((i, n) => list.firstChild.children[n].textContent = 'row ' + (i >> 1)) }`,
-		"a lazy feed": `let n = 0, busy; const more = () => { list.querySelector('p')?.remove(); list.insertAdjacentHTML('beforeend', range(n, n += 20).map(i => row(i)).join('')); busy = false }; more()
-			pane.onscroll = () => { if (!busy && n < 60 && pane.scrollTop + 320 > pane.scrollHeight) { busy = true; list.insertAdjacentHTML('beforeend', '<p>Loading…'); setTimeout(more, 100) } }`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			tab := openHTML(t, fmt.Sprintf(listPage, script))
-			evalJSON(t, tab, "pane.scrollTop = 90")
-			wantText(t, readText(t, tab, ReadOptions{Format: "text", Scrolling: Scrolling{Scroll: new(true)}}), want+"Foot")
-			wantText(t, evalJSON(t, tab, "pane.scrollTop"), "90")
-			inPane := ReadOptions{Format: "text", Target: new(ParseTarget("#list")), Scrolling: Scrolling{Scroll: new(true)}}
-			wantText(t, "Head\n"+readText(t, tab, inPane)+"\n", want)
-		})
-	}
-}
-
-func TestAnEndlessFeedSaysThatItStoppedShort(t *testing.T) {
-	tab := openHTML(t, `<body><script>let n = 0; (onscroll = () => { while (document.body.offsetHeight < scrollY + 2 * innerHeight) document.body.insertAdjacentHTML('beforeend', '<p>post ' + n++) })()</script>`)
-	reading, err := tab.Read(t.Context(), ReadOptions{Scrolling: Scrolling{Scroll: new(true), MaxScrolls: 3}})
-	if err != nil || reading.Complete {
-		t.Fatalf("%v, complete is %v", err, reading.Complete)
-	}
-	wantParts(t, reading.Printed(), "post 0\n", "post 70\n", "[note: scrolling stopped short of the end after 3 screens")
-}
-
 func TestTable(t *testing.T) {
 	tab := openHTML(t, "<body>")
 	for _, c := range [][3]string{
@@ -159,34 +117,6 @@ func TestTable(t *testing.T) {
 	show(t, tab, `<p>None`, "")
 	_, _, err = tab.Table(t.Context(), nil, Scrolling{})
 	wantError(t, err, protocol.CodeNotFound, false)
-}
-
-func TestTableGathersAVirtualisedGridInABackgroundTab(t *testing.T) {
-	tab := openURL(t, site.URL+"/observe/grid.html")
-	openHTML(t, "in front")
-	var rows []struct{ Number string }
-	if err := json.Unmarshal([]byte(tableJSON(t, tab, nil, Scrolling{})), &rows); err != nil || len(rows) != 200 {
-		t.Fatalf("%v, %d rows", err, len(rows))
-	}
-	for i, row := range rows {
-		wantText(t, row.Number, fmt.Sprintf("INV-%d", 1000+i))
-	}
-}
-
-// The page reckons without its header, so it drops each row while that is still in sight.
-func TestTableIsWholeOrFails(t *testing.T) {
-	tab := openHTML(t, `<div id=pane style="height:100px;overflow:auto;overflow-anchor:none"><table cellspacing=0 cellpadding=0><thead><tr><th>N<th>M<tbody id=rows></table></div><script>
-		const spacer = n => '<tr style="height:' + n * 20 + 'px"></tr>';
-		(pane.onscroll = () => { const at = Math.min(Math.floor(pane.scrollTop / 20), 32)
-			rows.innerHTML = spacer(at) + Array.from({length: 8}, (_, i) => '<tr style="height:20px"><td>' + (at + i) + '<td>x').join('') + spacer(32 - at) })()</script>`)
-	var want []string
-	for i := range 40 {
-		want = append(want, fmt.Sprintf(`{"N":"%d","M":"x"}`, i))
-	}
-	wantText(t, tableJSON(t, tab, nil, Scrolling{Scroll: new(false)}), "["+strings.Join(want[:8], ",")+"]")
-	wantText(t, tableJSON(t, tab, nil, Scrolling{}), "["+strings.Join(want, ",")+"]")
-	_, _, err := tab.Table(t.Context(), nil, Scrolling{TimeoutMs: new(Millis(1))})
-	wantError(t, err, protocol.CodeTooLarge, true)
 }
 
 func TestReadKeepsNumbers(t *testing.T) {

@@ -7,9 +7,9 @@ import { describeFrame, isDataTable, spansOf } from './layout.js'
 import { nameOf } from './names.js'
 import { Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
+import { keepsRoom, spotOf, surroundingsOf } from './spots.js'
 import { checkedState, shownValue } from './states.js'
-import { styleOf } from './style.js'
-import { closest, parentOf } from './tree.js'
+import { closest } from './tree.js'
 import { standIn } from './visible.js'
 import { Walker } from './walker.js'
 
@@ -25,59 +25,25 @@ import { Walker } from './walker.js'
 
 const tables = 'table,[role=table],[role=grid],[role=treegrid]'
 const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount', 'aria-colcount']
-/** An empty row taller than this is no mere rule between rows. */
-const spacerHeight = 60
-const indexAttributes = [
-  'aria-rowindex',
-  'aria-posinset',
-  'data-index',
-  'data-item-index',
-  'data-rowindex',
-  'row-index',
-]
-
-/** @type {WeakMap<Element, number>} */
-const serials = new WeakMap()
-let lastSerial = 0
-
-/**
- * @param {Element} element
- * @returns {number} what tells it apart from one capture to the next
- */
-export function serialOf(element) {
-  if (!serials.has(element)) serials.set(element, ++lastSerial)
-  return /** @type {number} */ (serials.get(element))
-}
-
-/** @param {Element} element */
-export function scrolls(element) {
-  if (element === document.scrollingElement) return true
-  if (element.scrollHeight <= element.clientHeight + 4 || element.clientHeight < 20) return false
-  return /auto|scroll/.test(styleOf(element).overflowY) && !element.matches('html,textarea,select')
-}
 
 /** @param {Options} options */
 export function captureMarkup(options) {
   let root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement)
   if (options.table && !root?.querySelector(tables)) root = closest(root, (above) => above.matches(tables)) ?? root
-  // Spots are measured in the scroller that will be moved, which may lie around the root.
-  const around = options.spots && root ? closest(parentOf(root), scrolls) : null
-  const pane = around === document.scrollingElement ? null : around
-  const [top, height] = pane ? [pane.scrollTop, pane.clientHeight] : [scrollY, innerHeight]
-  const reader = new Reader(options, (pane?.getBoundingClientRect().top ?? 0) - top)
+  const around = options.spots && root ? surroundingsOf(root) : undefined
+  const reader = new Reader(options, around?.origin)
   if (root) reader.run(root)
-  return reader.encode({ view: { top, bottom: top + height } })
+  return reader.encode({ view: around?.view })
 }
 
 class Reader extends Walker {
-  /** The top of the nearest scroller's content, in the viewport. */
   #origin
   #ordinals = new Ordinals()
   #generated = new Generated()
 
   /**
    * @param {Options} options
-   * @param {number} origin
+   * @param {import('./spots.js').Origin} [origin] to measure spots from
    */
   constructor(options, origin) {
     super(null)
@@ -100,7 +66,11 @@ class Reader extends Walker {
     const origin = this.#origin
     const node = this.#describe(element, place)
     if (node.kind === 'row' && style.visibility === 'collapse') return
-    if (this.options.spots) node.spot = this.#spot(element, place)
+    if (origin) {
+      const { spot, inner } = spotOf(element, place, node.kind === 'row', origin)
+      node.spot = spot
+      this.#origin = inner
+    }
     if (element.localName === 'li') node.ordinal = this.#ordinals.of(element)
     else if (place.inline) node.shift = shiftMark(element, style)
     this.events.push(node)
@@ -131,6 +101,7 @@ class Reader extends Walker {
       Object.assign(node, { kind: 'cell', role: header ? 'columnheader' : role }, spansOf(element))
     } else if (tableRoles.has(role) && (!(element instanceof HTMLTableElement) || this.#holdsData(element))) {
       Object.assign(node, { role, name: nameOf(element, role), id: idOf(element) })
+      if (this.options.table && !this.#origin) node.spacer = keepsRoom(element)
     }
     if (tag === 'input' && place.faded && standIn(/** @type {HTMLInputElement} */ (element)))
       Object.assign(node, fieldOf(element))
@@ -138,10 +109,9 @@ class Reader extends Walker {
     node.attrs = this.options.attributes ? liveAttributes(element) : someAttributes(element)
     if (tag === 'input' || tag === 'textarea' || tag === 'select') Object.assign(node, fieldOf(element))
     if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) }
-    if ((role === 'progressbar' || role === 'meter') && isEmpty(element)) Object.assign(node, fieldOf(element))
+    if ((role === 'progressbar' || role === 'meter') && !element.textContent?.trim())
+      Object.assign(node, fieldOf(element))
     if (this.options.table && role === 'img' && tag !== 'img') node.attrs = { alt: nameOf(element, role) }
-    if (this.options.table && role === 'row' && Number(place.box?.height) > spacerHeight)
-      node.spacer = isEmpty(element) && !element.querySelector('img,svg,input')
     if (role === 'iframe') node.frame = describeFrame(element, null)
     return node
   }
@@ -153,25 +123,7 @@ class Reader extends Walker {
       (!!this.options.table && (!table.querySelector('table') || !!table.rows[0]?.querySelector(':scope > th')))
     )
   }
-
-  /**
-   * @param {Element} element
-   * @param {Place} place
-   * @returns {object} an observe.Spot
-   */
-  #spot(element, place) {
-    const box = element.getBoundingClientRect()
-    const index = indexAttributes.map((name) => element.getAttribute(name)).find((value) => value !== null)
-    const [top, bottom] = [box.top - this.#origin, box.bottom - this.#origin]
-    const spot = { serial: serialOf(element), index, top, bottom, left: box.left, pinned: place.pinned }
-    if (!place.scrolls && !place.pinned) return spot
-    this.#origin = box.top - element.scrollTop
-    return { ...spot, view: { top: element.scrollTop, bottom: element.scrollTop + box.height } }
-  }
 }
-
-/** @param {Element} element */
-const isEmpty = (element) => !element.textContent?.trim()
 
 /** @param {Element} element */
 function someAttributes(element) {
