@@ -58,10 +58,7 @@ func NewArray(vm *sobek.Runtime, values []sobek.Value) *sobek.Object {
 }
 
 // SetElements fills a new, empty array.
-func SetElements(array *sobek.Object, values []sobek.Value) {
-	a := as[arrayObject](array)
-	a.values, a.length, a.objCount = values, uint32(len(values)), len(values)
-}
+func SetElements(array *sobek.Object, values []sobek.Value) { as[arrayObject](array).setValues(values) }
 
 // Entries yields the keys and values of a Map, or the members of a Set as keys.
 func Entries(o *sobek.Object) iter.Seq2[sobek.Value, sobek.Value] {

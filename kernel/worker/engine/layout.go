@@ -14,6 +14,7 @@ package engine
 
 import (
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/grafana/sobek"
@@ -85,6 +86,12 @@ type orderedMap struct {
 type mapEntry struct {
 	key, value                sobek.Value
 	iterPrev, iterNext, hNext *mapEntry
+}
+
+type concatString struct {
+	left, right sobek.String
+	length      int
+	mu          sync.Mutex
 }
 
 type regexpObject struct {

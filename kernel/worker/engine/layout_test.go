@@ -46,6 +46,8 @@ func TestMirrorsMatchTheEngine(t *testing.T) {
 		}
 	}
 	compare("Object", reflect.TypeFor[object](), reflect.TypeFor[sobek.Object]())
+	rope, _ := vm.RunString("'a'.repeat(40) + 'b'.repeat(40)")
+	compare("a long sum of strings", reflect.TypeFor[*concatString](), reflect.TypeOf(rope))
 	for source, mirror := range map[string]reflect.Type{
 		"({})": reflect.TypeFor[baseObject](), "[]": reflect.TypeFor[arrayObject](), "a = []; a[1e9] = 1; a": reflect.TypeFor[sparseArrayObject](),
 		"new Map": reflect.TypeFor[collection](), "new Set": reflect.TypeFor[collection](), "/a/": reflect.TypeFor[regexpObject](),

@@ -15,7 +15,8 @@ func (r *Realm) Mend() {
 		patchMethod(prototype, "sort", r.stableSort)
 		patchMethod(prototype, "toSorted", r.stableSort)
 	}
-	patchMethod(r.ArrayPrototype, "shift", quickShift)
+	r.mendArrays()
+	r.mendStrings()
 	patchMethod(r.Builtin("Math"), "log10", r.exactLog10)
 }
 
@@ -46,24 +47,6 @@ func (r *Realm) stableSort(original NativeFunc) NativeFunc {
 			return order
 		})}
 		return original(call)
-	}
-}
-
-// quickShift drops the first element of an ordinary array without moving the others, so that a queue is linear.
-func quickShift(original NativeFunc) NativeFunc {
-	return func(call sobek.FunctionCall) sobek.Value {
-		o, ok := call.This.(*sobek.Object)
-		if !ok || typeName(o) != "arrayObject" {
-			return original(call)
-		}
-		a := as[arrayObject](o)
-		if a.length == 0 || len(a.values) != int(a.length) || a.values[0] == nil || a.propValueCount > 0 || !a.extensible || !a.lengthProp.writable {
-			return original(call)
-		}
-		first := a.values[0]
-		a.values[0] = nil
-		a.values, a.length, a.objCount = a.values[1:], a.length-1, a.objCount-1
-		return first
 	}
 }
 
