@@ -45,6 +45,14 @@ func TestGlobalsDoNotNeedTheBuiltinsThatACellReplaced(t *testing.T) {
 	u.Eval(`const Map = 1, URL = 2, Uint8Array = 3, Object = 4, Promise = 5, JSON = 6, Array = 7, TypeError = 8, setTimeout = 9`)
 	u.Want(`[new Request('http://A/').url, await new Response(Buffer.from('[1]')).json(), structuredClone({a: 1}), (1e3).toLocaleString(),
 		await require('timers/promises').setTimeout(1, URL)]`, `["http://a/",[1],{"a":1},"1,000",2]`)
+
+	u.OK("reset")
+	u.Write("data.json", "[2]")
+	u.Eval(`for (const holder of [JSON, Math, Object, Array, ArrayBuffer, Number, String, Promise, Reflect])
+		for (const name of Reflect.ownKeys(holder)) if (typeof holder[name] == 'function') holder[name] = () => { throw name }`)
+	u.Want(`[new Request('http://A/').url, await new Response(Buffer.from('[1]')).json(), structuredClone({a: 1}), (1e3).toLocaleString(),
+		new Date(0).toLocaleDateString('de', {timeZone: 'UTC'}), (await import('./data.json')).default, require('util').format('%j', [3])]`,
+		`["http://a/",[1],{"a":1},"1,000","1.1.1970",[2],"[3]"]`)
 }
 
 func TestIntlRefusesWhatItCannotAnswer(t *testing.T) {

@@ -221,9 +221,10 @@ func TestLoginAndBindingsOutlastTheirProcesses(t *testing.T) {
 	signedIn()
 	u.Want("await old.title().catch(e => e.code)", "browser_gone")
 
+	waitForCheckpoint(t, u)
 	status = u.Status()
 	testbin.Kill(t, status.SupervisorPid)
-	testbin.Contains(t, u.Run("-e", "1").Stderr, "ended unexpectedly", "bindings and tabs are lost")
+	testbin.Contains(t, u.Run("-e", "1").Stderr, "ended unexpectedly", "bindings and tabs are lost", "lost: kept, old, tab\n")
 	signedIn() // while the last browser may still be saving
 	waitUntilGone(t, status.WorkerPid, status.BrowserPid)
 }

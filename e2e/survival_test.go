@@ -233,11 +233,17 @@ func TestChangesToBuiltinsAreReportedLost(t *testing.T) {
 	t.Parallel()
 	u := testbin.NewUser(t)
 	u.Eval(`const kept = new RangeError('x'); void [URL, Buffer, Intl, process, require('fs'), [1].toSorted(), (1).toLocaleString()]
-		Array.prototype.sum = () => 0; Math.tau = 6.28; console.log = () => {}; void (Date.now = () => 1)`)
+		Array.prototype.sum = () => 0; Math.tau = 6.28; console.log = () => {}; void (Date.now = () => 1)
+		for (const name of 'assert crypto events os path timers url util perf_hooks'.split(' ')) require(name)
+		void [await new Response('a').blob(), new (require('events'))().on('a', () => {}), new AbortController(), new FormData()]
+		require('fs').readFileSync = () => ''; require('fs/promises').extra = 1; delete require('os').EOL
+		process.env.MODE = 'test'; URL.prototype.toString = () => ''; Buffer.prototype.first = 1`)
 	waitForCheckpoint(t, u)
 	notice := u.Fails(1, "-e", "process.exit()") + u.Fails(1, "-e", "throw kept")
 	testbin.Contains(t, notice, "lost: Array.prototype.sum (", "lost: Math.tau (", "lost: console.log (", "lost: Date.now (", "RangeError: x\n    at cell1:1:")
-	if n := strings.Count(notice, "a change to a built-in"); n != 4 {
-		t.Errorf("%d changes are reported, of 4:\n%s", n, notice)
+	testbin.Contains(t, notice, "lost: fs.readFileSync (", "lost: fs.promises.extra (", "lost: os.EOL (", "lost: process.env.MODE (",
+		"lost: URL.prototype.toString (", "lost: Buffer.prototype.first (")
+	if n := strings.Count(notice, "a change to a built-in"); n != 10 {
+		t.Errorf("%d changes are reported, of 10:\n%s", n, notice)
 	}
 }

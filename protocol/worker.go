@@ -138,7 +138,9 @@ type Completion struct {
 // Checkpoint is the bindings as they were after a cell. Only the worker reads Data.
 type Checkpoint struct {
 	Cell int
-	Data [][]byte
+	// Names are those of the bindings, for telling of their loss.
+	Names []string
+	Data  [][]byte
 }
 
 // Restored says which bindings came back from a Checkpoint.

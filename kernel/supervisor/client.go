@@ -192,8 +192,9 @@ func (s *supervisor) reset(ctx context.Context) error {
 	defer s.turn.Release(1)
 	s.session.Reset()
 	s.discardWorker()
+	s.keep(nil)
 	s.mu.Lock()
-	s.checkpoint, s.loss, s.backlog = nil, "", backlog{}
+	s.loss, s.backlog = "", backlog{}
 	s.mu.Unlock()
 	_, err := s.readyWorker()
 	return err

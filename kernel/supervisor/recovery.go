@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,7 +46,9 @@ func (s *supervisor) currentCell() *cell {
 	return s.running
 }
 
+// keep replaces the checkpoint. Nil is none.
 func (s *supervisor) keep(checkpoint *protocol.Checkpoint) {
+	s.inventory.note(checkpoint) // first, so that status never tells of a checkpoint that it lacks
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.checkpoint = checkpoint
@@ -91,16 +94,17 @@ func (s *supervisor) readyWorker() (*worker, error) {
 	return w, nil
 }
 
-func describeRestored(restored *protocol.Restored, asOf, cells int) string {
-	names := strings.Join(restored.Names[:min(len(restored.Names), shownNames)], ", ")
-	if more := len(restored.Names) - shownNames; more > 0 {
+func listNames(all []string) string {
+	names := strings.Join(all[:min(len(all), shownNames)], ", ")
+	if more := len(all) - shownNames; more > 0 {
 		names += fmt.Sprintf(" and %d more", more)
 	}
-	if names == "" {
-		names = "nothing"
-	}
+	return names
+}
+
+func describeRestored(restored *protocol.Restored, asOf, cells int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n  restored as of cell %d: %s", asOf, names)
+	fmt.Fprintf(&text, "\n  restored as of cell %d: %s", asOf, cmp.Or(listNames(restored.Names), "nothing"))
 	for _, loss := range restored.Lost {
 		fmt.Fprintf(&text, "\n  lost: %s (%s)", loss.Name, loss.Reason)
 	}
@@ -164,11 +168,17 @@ func (s *supervisor) suspend(why error) {
 
 // resume takes up what the session's last supervisor left, before any client is served.
 func (s *supervisor) resume() {
+	s.inventory.path = s.session.Path(inventoryFile)
+	lost := s.inventory.take()
 	path := s.session.Path(protocol.BindingsFile)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(s.session.Path(protocol.PidFile)); err == nil {
-			s.notify("the session's last supervisor ended unexpectedly; its bindings and tabs are lost, and its profile is kept")
+			text := "the session's last supervisor ended unexpectedly; its bindings and tabs are lost, and its profile is kept"
+			if len(lost) > 0 {
+				text += "\n  lost: " + listNames(lost)
+			}
+			s.notify("%s", text)
 		}
 		return
 	}
@@ -185,7 +195,8 @@ func (s *supervisor) resume() {
 		return
 	}
 	_ = os.Remove(path)
-	s.cells, s.checkpoint = saved.Cells, saved.Checkpoint
+	s.cells = saved.Cells
+	s.keep(saved.Checkpoint)
 	s.loss = "the session had ended because " + saved.Why
 	if saved.Tabs > 0 {
 		s.loss += "; its tabs closed"

@@ -61,6 +61,8 @@ type supervisor struct {
 	// trim gives memory back to the system once cells pause. Go would take minutes to.
 	trim *time.Timer
 
+	inventory inventory
+
 	mu         sync.Mutex
 	worker     *worker
 	checkpoint *protocol.Checkpoint
@@ -160,6 +162,7 @@ func (s *supervisor) shutDown() {
 	s.session.Close()
 	if !errors.Is(why, errEvicted) {
 		_ = os.Remove(s.session.Path(protocol.PidFile))
+		_ = os.Remove(s.inventory.path)
 	}
 	s.journal.Close()
 	close(s.ended)

@@ -82,5 +82,6 @@ func (w *worker) classPrototype(class string) *sobek.Object {
 	if class == secretClass {
 		w.defineSecretMethods(prototype)
 	}
+	w.realm.Watch(class+".prototype", prototype)
 	return prototype
 }

@@ -23,9 +23,8 @@ const (
 
 // saver keeps the supervisor's checkpoint fresh.
 type saver struct {
-	codec   *checkpoint.Codec
-	changes func() []string // to built-ins
-	ours    map[string]bool // the names of the globals that the VM started with
+	codec *checkpoint.Codec
+	ours  map[string]bool // the names of the globals that the VM started with
 
 	lost []protocol.Loss // by the restore that this worker began with
 
@@ -61,13 +60,18 @@ func (w *worker) prepareSaving() {
 	for p := range engine.Assigned(w.realm.GlobalObject()) {
 		add(p.Name, p.Value)
 	}
-	s.changes = w.realm.WatchBuiltins(named)
+	for name, o := range w.realm.Builtins() {
+		w.realm.Watch(name, o)
+	}
+	for name, o := range named {
+		w.realm.Watch(name, o)
+	}
 	s.codec = checkpoint.New(w.realm, named, externals{w})
 }
 
 // changedBuiltins are only reported: a replacement restored without the original that it calls would break the built-in.
-func (s *saver) changedBuiltins() (changed []checkpoint.Binding) {
-	for _, name := range s.changes() {
+func (w *worker) changedBuiltins() (changed []checkpoint.Binding) {
+	for _, name := range w.realm.Changes() {
 		changed = append(changed, checkpoint.Binding{Name: name, Lost: "it is a change to a built-in"})
 	}
 	return changed
@@ -129,8 +133,15 @@ func (w *worker) save(giveWay func() bool) (saved bool) {
 		defer engine.BulkAllocation()() // helping the collector is a step that cannot give way
 	}
 	var snapshot *checkpoint.Snapshot
+	taken := &protocol.Checkpoint{Cell: s.cell}
 	started := time.Now()
-	completed := w.aside(func() { snapshot = s.codec.Save(append(w.bindings(), s.changedBuiltins()...), spareMemory(), giveWay) })
+	completed := w.aside(func() {
+		bindings := w.bindings()
+		for _, b := range bindings {
+			taken.Names = append(taken.Names, b.Name)
+		}
+		snapshot = s.codec.Save(append(bindings, w.changedBuiltins()...), spareMemory(), giveWay)
+	})
 	w.loop.RanSince()
 	if cost := time.Since(started); snapshot != nil || cost > s.cost {
 		s.cost = cost
@@ -144,17 +155,17 @@ func (w *worker) save(giveWay func() bool) (saved bool) {
 	if snapshot == nil {
 		return true // a fault, which has been reported: trying again would only repeat it
 	}
-	sent, cell := make(chan struct{}), s.cell
+	sent := make(chan struct{})
 	s.sent = sent
 	go func() {
 		defer close(sent)
 		<-earlier
-		w.sendCheckpoint(snapshot, cell)
+		w.sendCheckpoint(snapshot, taken)
 	}()
 	return true
 }
 
-func (w *worker) sendCheckpoint(snapshot *checkpoint.Snapshot, cell int) {
+func (w *worker) sendCheckpoint(snapshot *checkpoint.Snapshot, taken *protocol.Checkpoint) {
 	parts, err := snapshot.Parts()
 	if err != nil {
 		log.Printf("saving the bindings: %v", err)
@@ -163,7 +174,7 @@ func (w *worker) sendCheckpoint(snapshot *checkpoint.Snapshot, cell int) {
 	for _, part := range parts {
 		w.out.send(protocol.FromWorker{CheckpointPart: part})
 	}
-	w.out.send(protocol.FromWorker{Checkpoint: &protocol.Checkpoint{Cell: cell}})
+	w.out.send(protocol.FromWorker{Checkpoint: taken})
 }
 
 // saveNow answers Save.

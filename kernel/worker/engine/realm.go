@@ -3,10 +3,9 @@ package engine
 import (
 	"iter"
 	"maps"
-	"slices"
+	"strings"
 
 	"github.com/grafana/sobek"
-	"github.com/grafana/sobek/unistring"
 )
 
 // A Realm is a VM with its built-ins as they were before any cell could replace them.
@@ -15,13 +14,15 @@ type Realm struct {
 	ObjectPrototype, ArrayPrototype *sobek.Object
 
 	builtins  map[string]*sobek.Object
+	originals map[string]*sobek.Object
+	watched   map[*sobek.Object]watched
 	symbolFor sobek.Value
 }
 
 // NewRealm makes a VM.
 func NewRealm() *Realm {
 	vm := sobek.New()
-	r := &Realm{Runtime: vm, builtins: map[string]*sobek.Object{}}
+	r := &Realm{Runtime: vm, builtins: map[string]*sobek.Object{}, watched: map[*sobek.Object]watched{}}
 	for _, name := range vm.GlobalObject().GetOwnPropertyNames() {
 		if builtin, ok := vm.Get(name).(*sobek.Object); ok {
 			r.builtins[name] = builtin
@@ -34,6 +35,24 @@ func NewRealm() *Realm {
 
 // Builtin returns the engine's own global of this name, or nil.
 func (r *Realm) Builtin(name string) *sobek.Object { return r.builtins[name] }
+
+// KeepOriginals notes the functions of JSON, Object and the like, before a cell can replace one.
+func (r *Realm) KeepOriginals() {
+	r.originals = map[string]*sobek.Object{}
+	for name := range strings.FieldsSeq("JSON Math Reflect Object Array ArrayBuffer Number String Promise") {
+		builtin, standIn := r.builtins[name], r.NewObject()
+		if objectKind(builtin) == Native { // bound, it still answers to a call, new and instanceof
+			standIn = Call(builtin.Get("bind"), builtin).(*sobek.Object)
+		}
+		for _, member := range builtin.GetOwnPropertyNames() {
+			Define(standIn, member, builtin.Get(member))
+		}
+		r.originals[name] = standIn
+	}
+}
+
+// Original returns a stand-in for a built-in with the functions that it had at KeepOriginals, or nil.
+func (r *Realm) Original(name string) *sobek.Object { return r.originals[name] }
 
 // Builtins yields the engine's own globals.
 func (r *Realm) Builtins() iter.Seq2[string, *sobek.Object] { return maps.All(r.builtins) }
@@ -56,49 +75,4 @@ func (r *Realm) NewError(class, message string) *sobek.Object {
 // IsPlainObject reports whether o is what an object literal makes, or one with no prototype.
 func (r *Realm) IsPlainObject(o *sobek.Object) bool {
 	return objectKind(o) == Plain && (base(o).prototype == r.ObjectPrototype || base(o).prototype == nil)
-}
-
-// WatchBuiltins returns a function that names what has since been added to the engine's built-ins, their
-// prototypes and the objects in others, or replaced there by a function of the user's.
-func (r *Realm) WatchBuiltins(others map[string]*sobek.Object) (changes func() []string) {
-	holders := maps.Clone(others)
-	for name, o := range r.builtins {
-		holders[name] = o
-		if prototype, ok := o.Get("prototype").(*sobek.Object); ok {
-			holders[name+".prototype"] = prototype
-		}
-	}
-	maps.DeleteFunc(holders, func(_ string, o *sobek.Object) bool { return o == r.GlobalObject() || objectKind(o) == Foreign })
-	type place struct {
-		holder *sobek.Object
-		key    unistring.String
-	}
-	// The engine makes its own members on demand, and they are neither enumerable nor written in JavaScript.
-	scan := func(visit func(name string, at place, value sobek.Value)) {
-		for name, holder := range holders {
-			for key, slot := range base(holder).values {
-				if slot == nil {
-					continue
-				}
-				p := describe(slot)
-				if p.Getter != nil {
-					p.Value = p.Getter
-				}
-				if kind := KindOf(p.Value); p.Enumerable || kind == Function || kind == Class {
-					visit(name, place{holder, key}, p.Value)
-				}
-			}
-		}
-	}
-	ours := map[place]sobek.Value{}
-	scan(func(_ string, at place, value sobek.Value) { ours[at] = value })
-	return func() (names []string) {
-		scan(func(name string, at place, value sobek.Value) {
-			if was := ours[at]; was == nil || value == nil || !was.SameAs(value) {
-				names = append(names, name+"."+nameOf(at.key))
-			}
-		})
-		slices.Sort(names)
-		return names
-	}
 }

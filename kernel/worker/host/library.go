@@ -23,9 +23,14 @@ const builtinNames = "Array,ArrayBuffer,BigInt,BigUint64Array,Boolean,DataView,D
 	"clearInterval,setImmediate,clearImmediate"
 
 func (h *Host) keepBuiltins() {
+	h.KeepOriginals()
 	h.builtins = h.CreateObject(nil)
 	for name := range strings.SplitSeq(builtinNames, ",") {
-		engine.Put(h.builtins, name, h.Get(name))
+		if original := h.Original(name); original != nil {
+			engine.Put(h.builtins, name, original)
+		} else {
+			engine.Put(h.builtins, name, h.Get(name))
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"strings"
+
 	"github.com/grafana/sobek"
 
 	"github.com/tabrepl/tabrepl/kernel/worker/engine"
@@ -13,6 +15,16 @@ type origin struct {
 	path    []string
 }
 
+// String is what a user calls the value: fs.promises, or URL.
+func (o origin) String() string {
+	file, isModule := strings.CutPrefix(o.library, "node/")
+	if len(o.path) > 0 && (!isModule || o.path[0] < "a") {
+		return strings.Join(o.path, ".") // a global
+	}
+	module := file[:strings.IndexAny(file, "_.")]
+	return strings.Join(append([]string{module}, o.path...), ".")
+}
+
 const exportKind = "export"
 
 // noteOrigins records a library's exports, and their members such as fs.promises.readFile.
@@ -23,6 +35,7 @@ func (h *Host) noteOrigins(library string, exports *sobek.Object) {
 			return
 		}
 		h.origins[object] = origin{library, path}
+		h.Watch(h.origins[object].String(), object)
 		if prototype, ok := object.Get("prototype").(*sobek.Object); ok && prototype.Get("constructor") == sobek.Value(object) {
 			h.classes[prototype] = object.Get("name").String()
 		}

@@ -60,7 +60,7 @@ func (in *Inspector) specifier(verb byte, v sobek.Value, options Options) string
 		}
 	case 'j':
 		var text sobek.Value
-		thrown := in.realm.Try(func() { text = engine.Call(in.realm.Builtin("JSON").Get("stringify"), nil, v) })
+		thrown := in.realm.Try(func() { text = engine.Call(in.realm.Original("JSON").Get("stringify"), nil, v) })
 		if thrown == nil {
 			return text.String()
 		}

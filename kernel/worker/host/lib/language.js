@@ -11,8 +11,7 @@ async function fromAsync(items, map, self) {
   if (map !== undefined && typeof map !== 'function')
     throw new TypeError('Array.fromAsync: the mapper is not a function')
   const iterable = items[Symbol.asyncIterator] || items[Symbol.iterator] ? items : Array.from(items)
-  const result =
-    typeof this === 'function' && Object.prototype.isPrototypeOf.call(Array, this) ? Reflect.construct(this, []) : []
+  const result = typeof this === 'function' && this.prototype instanceof Array ? Reflect.construct(this, []) : []
   for await (const item of iterable) result.push(map ? await map.call(self, item, result.length) : item)
   return result
 }

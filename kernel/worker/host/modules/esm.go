@@ -103,7 +103,7 @@ func (l *Loader) Import(specifier, referrer string) (promise sobek.Value) {
 		promise = l.then(l.ToValue(l.evaluate(m)), func(sobek.Value) sobek.Value { return l.NamespaceObjectFor(m.record) }, rethrow)
 	})
 	if failure != nil {
-		return engine.Call(l.Builtin("Promise").Get("reject"), l.Builtin("Promise"), failure.Value())
+		return engine.Call(l.Original("Promise").Get("reject"), l.Builtin("Promise"), failure.Value())
 	}
 	return promise
 }
@@ -116,7 +116,7 @@ func (l *Loader) importDynamically(referrer any, specifier sobek.Value, capabili
 	from := l.caller()
 	var m *module
 	// Loading waits a turn, so that a module can import one that imports it.
-	loaded := l.then(engine.Call(l.Builtin("Promise").Get("resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
+	loaded := l.then(engine.Call(l.Original("Promise").Get("resolve"), l.Builtin("Promise")), func(sobek.Value) sobek.Value {
 		m = l.get(l.locate(specifier.String(), from, "import"), !from.installed())
 		return l.then(l.ToValue(l.evaluate(m)), func(v sobek.Value) sobek.Value { return v }, rethrow)
 	})

@@ -203,7 +203,7 @@ func (l *Loader) compile(m *module) sobek.CyclicModuleRecord {
 }
 
 func (l *Loader) parseJSON(m *module) (value sobek.Value) {
-	if failure := l.Try(func() { value = engine.Call(l.Builtin("JSON").Get("parse"), nil, l.ToValue(m.source)) }); failure != nil {
+	if failure := l.Try(func() { value = engine.Call(l.Original("JSON").Get("parse"), nil, l.ToValue(m.source)) }); failure != nil {
 		panic(l.syntaxError(m, failure.Value().String()))
 	}
 	return value
