@@ -45,11 +45,11 @@ export class FixedPaths {
     const style = styleOf(element)
     if (style.position === 'fixed' && style.display !== 'none') this.#add(element)
     const shadow = shadowOf(element)
-    const isSlot = element instanceof HTMLSlotElement
+    const assigned = element.localName === 'slot' && element instanceof HTMLSlotElement && element.assignedElements()
+    const elsewhere = shadow ? [shadow] : assigned && assigned.length > 0 && assigned
     // A style under what is not displayed would have to be worked out first.
-    if (!(shadow || isSlot || element.firstElementChild) || style.display === 'none') return false
-    const elsewhere = shadow ? [shadow] : isSlot ? element.assignedElements() : null
-    if (!elsewhere?.length) return !!element.firstElementChild
+    if (!(elsewhere || element.firstElementChild) || style.display === 'none') return false
+    if (!elsewhere) return true
     for (const root of elsewhere) roots.push(root)
     return false
   }
