@@ -178,7 +178,9 @@ export function nativeLabels(element) {
   const root = /** @type {ParentNode} */ (element.getRootNode())
   let labels = labelsByRoot.get(root)
   if (!labels) {
-    labels = Map.groupBy(root.querySelectorAll('label'), (label) => label.control)
+    // The browser keeps this list until the document changes.
+    const all = root instanceof Document ? root.getElementsByTagName('label') : root.querySelectorAll('label')
+    labels = Map.groupBy(all, (label) => label.control)
     labelsByRoot.set(root, labels)
     Promise.resolve().then(() => labelsByRoot.clear())
   }

@@ -13,11 +13,15 @@ const headings = 'h1,h2,h3,h4,h5,h6,[role=heading]'
 const cells = 'td,th,[role=cell],[role=gridcell],[role=rowheader]'
 const titled = 'form,fieldset,table,section,nav,aside,dialog,ul,ol,details,[role]'
 const twinReach = 3
+/** How many of its first names may stand for a row or a card. */
+const titleNames = 2
 
 /** One synchronous look at the page. */
 export class Context {
   /** @type {Map<Element, Line[]>} */
   #lines = new Map()
+  /** @type {Map<Element, Line[]>} */
+  #names = new Map()
   /** @type {Map<string, Map<Element, Heading | null>>} */
   #headings = new Map()
   /** @type {Map<Element, string>} all that #headingIn asks of an element */
@@ -224,6 +228,17 @@ export class Context {
     return before.localName === 'header' || names.every((line) => contains(heading, line.node)) ? heading : null
   }
 
+  /** @param {Element} scope which may be most of the page, so that no more of it is read than these */
+  #firstNames(scope) {
+    let names = this.#names.get(scope)
+    if (!names) {
+      const lines = this.#lines.get(scope) ?? linesOf(scope, titleNames)
+      names = lines.filter((line) => line.kind === 'name').slice(0, titleNames)
+      this.#names.set(scope, names)
+    }
+    return names
+  }
+
   /**
    * @param {Element} scope
    * @param {Element} inner its child on the way to the element
@@ -231,9 +246,7 @@ export class Context {
    */
   #ownNames(scope, inner) {
     const own = []
-    for (const line of this.lines(scope)
-      .filter((each) => each.kind === 'name')
-      .slice(0, 2)) {
+    for (const line of this.#firstNames(scope)) {
       const chain = []
       for (let above = parentOf(line.node); above && above !== scope; above = parentOf(above)) chain.push(above)
       const branch = chain.at(-1)

@@ -83,12 +83,14 @@ function* eachChild(element) {
 /**
  * Text runs on through inline markup, so that <mark>Bob</mark>by is one word. Links, buttons and blocks end a line.
  * @param {Element} root
+ * @param {number} [names] how many names are enough; what follows them is then not to be relied on
  * @returns {Line[]} its first lines
  */
-export function linesOf(root) {
+export function linesOf(root, names = maxLines) {
   /** @type {Line[]} */
   const lines = []
   let visits = 0
+  let named = 0
   let text = ''
   /** @type {Node | null} */
   let start = null
@@ -103,6 +105,7 @@ export function linesOf(root) {
       else if (kind === 'name' && (isDetail || isRole)) kind = 'detail'
       else if (kind === 'state' && !isDetail && start.parentElement?.matches('h1,h2,h3,h4,h5,h6,legend')) kind = 'name'
       lines.push({ text: whole, node: start, kind })
+      if (kind === 'name') named++
     }
     text = ''
     start = null
@@ -124,7 +127,7 @@ export function linesOf(root) {
     if (attribute) [text, start] = [attribute, element]
     if (!opaqueTags.has(element.localName) && !(/** @type {HTMLElement} */ (element).isContentEditable)) {
       for (const child of eachChild(element)) {
-        if (lines.length >= maxLines || ++visits > maxVisits) break
+        if (named >= names || lines.length >= maxLines || ++visits > maxVisits) break
         if (child instanceof Element) visit(child, caption)
         else if (child instanceof Text && (!/\S/.test(child.data) || style.visibility === 'visible')) {
           text += child.data
@@ -139,7 +142,7 @@ export function linesOf(root) {
 
   visit(root, false)
   // With nothing else to be, a word such as Draft or Today is the name.
-  if (!lines.some((line) => line.kind === 'name')) {
+  if (!named) {
     const controls = isDeclaredItem(root) ? 'button,[role=button]' : 'a,button,[role=button]'
     const word = lines.find(
       ({ kind, node, text }) =>
