@@ -6,12 +6,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
 	"github.com/tabrepl/tabrepl/tabs"
 	"github.com/tabrepl/tabrepl/tabs/download"
 )
+
+// beginTimeout is how long a call with no timeoutMs waits for a download to begin.
+const beginTimeout = 15 * time.Second
 
 func downloadMethods() []method {
 	return []method{
@@ -61,7 +65,7 @@ func (d *destination) Decode(v schema.Value) error {
 type downloadOptions struct {
 	Path       destination      `json:"path,omitzero" doc:"a file to copy it to, or a folder to copy it into; end a new folder with /"`
 	OnProgress *schema.Function `json:"onProgress,omitzero" doc:"gets {bytes, totalBytes, ...} as it grows"`
-	TimeoutMs  *tabs.Millis     `json:"timeoutMs,omitzero" doc:"default: the cell's deadline"`
+	TimeoutMs  *tabs.Millis     `json:"timeoutMs,omitzero" doc:"default: 15000 for it to begin, and then the cell's deadline"`
 }
 
 func awaitDownload(ctx context.Context, c *Call, t *tabs.Tab, id downloadKey, o downloadOptions) (download.DownloadStatus, error) {
@@ -79,7 +83,7 @@ func awaitDownload(ctx context.Context, c *Call, t *tabs.Tab, id downloadKey, o 
 		ctx, cancel = context.WithTimeout(ctx, o.TimeoutMs.Or(0))
 		defer cancel()
 	}
-	status, err := download.Wait(ctx, t, string(id), progress)
+	status, err := download.Wait(ctx, t, string(id), o.TimeoutMs.Or(beginTimeout), progress)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && status.ID == "":
 		return status, protocol.Errorf(protocol.CodeTimeout, "no download began within %s", o.TimeoutMs.Or(0)).WithHint("tab.downloads() lists the earlier ones")

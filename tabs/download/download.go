@@ -25,8 +25,6 @@ import (
 const (
 	keptDownloads = 1000
 	maxURL        = 2000
-	// beginLimit is how long we wait to hear of a download.
-	beginLimit = 15 * time.Second
 )
 
 // The states of a download.
@@ -146,7 +144,7 @@ func (d *downloads) find(id string) *item {
 
 func (d *downloads) begin(t *tabs.Tab, e *browser.EventDownloadWillBegin) {
 	it := &item{DownloadStatus: DownloadStatus{
-		Download: tabs.Download{ID: e.GUID, URL: tabs.Clip(e.URL, maxURL), Filename: e.SuggestedFilename}, State: inProgress,
+		Download: tabs.Download{ID: e.GUID, URL: protocol.Clip(e.URL, maxURL), Filename: e.SuggestedFilename}, State: inProgress,
 	}}
 	for ; t != nil; t = t.Opener() {
 		it.owners = append(it.owners, t.ID())
@@ -186,8 +184,9 @@ func List(t *tabs.Tab) (list []DownloadStatus) {
 }
 
 // Wait returns a download once it is completed, and calls progress as it grows. With no id it takes
-// the tab's latest that nobody has waited for, or else its next. With an error it returns the last status.
-func Wait(ctx context.Context, t *tabs.Tab, id string, progress func(DownloadStatus) error) (status DownloadStatus, err error) {
+// the tab's latest that nobody has waited for, or else its next, which must begin within beginLimit.
+// With an error it returns the last status.
+func Wait(ctx context.Context, t *tabs.Tab, id string, beginLimit time.Duration, progress func(DownloadStatus) error) (status DownloadStatus, err error) {
 	d := of(t)
 	// An action can report a download before our handler of the same event has run. A reply comes after that.
 	if err := t.Browser().Session().Call(ctx, browser.CommandGetVersion, nil, nil); err != nil && ctx.Err() != nil {
