@@ -83,6 +83,3 @@ func Origin(url string) string {
 	}
 	return u.Scheme() + "://" + u.Host()
 }
-
-// Clip shortens text to a number of characters, and marks the cut.
-func Clip(text string, limit int) string { return clip(text, limit) }

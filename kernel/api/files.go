@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/natefinch/atomic"
 
 	"github.com/tabrepl/tabrepl/kernel/artifact"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -64,7 +66,11 @@ func saveArtifact(c *Call, name string, data schema.Value) (path string, err err
 	if err != nil {
 		return "", err
 	}
-	return file.Name(), fill(file, content)
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(file.Name()))
+	}
+	return file.Name(), nil
 }
 
 // createNumbered creates a.csv or, if that is taken, the first free of a-2.csv, a-3.csv and so on.
@@ -81,15 +87,6 @@ func createNumbered(path string) (*os.File, error) {
 		}
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-}
-
-// fill writes all of a new file to the disk, or removes it.
-func fill(file *os.File, content []byte) error {
-	_, err := file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
 }
 
 const checkpointVersion = 1
@@ -112,14 +109,11 @@ func saveCheckpoint(c *Call, name string, value schema.Value) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file, err := createNumbered(path + ".partial")
-	if err != nil {
+	path += ".json"
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return "", err
 	}
-	if err := fill(file, content); err != nil {
-		return "", err
-	}
-	return path + ".json", os.Rename(file.Name(), path+".json")
+	return path, atomic.WriteFile(path, bytes.NewReader(content))
 }
 
 func loadCheckpoint(c *Call, name string) (jsontext.Value, error) {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"errors"
 	"image"
 	_ "image/gif" // the formats that every front end can show
 	_ "image/jpeg"
@@ -57,15 +56,9 @@ func showImage(c *Call, source imageSource) error {
 		return protocol.Errorf(protocol.CodeInvalidArgument, "showImage: this is not a PNG, JPEG, GIF or WebP image (%v)", err)
 	}
 	if path == "" {
-		file, err := c.Session.Scratch("image-*." + format)
-		if err != nil {
+		if path, err = c.saveScratch("image-*."+format, writing(source.bytes)); err != nil {
 			return err
 		}
-		_, err = file.Write(source.bytes)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-		path = file.Name()
 	}
 	c.Cell.Emit(protocol.Event{Kind: protocol.EventImage, Image: &protocol.Image{Path: path, Width: size.Width, Height: size.Height}})
 	return nil

@@ -133,10 +133,6 @@ func screenshot(ctx context.Context, c *Call, tab *tabs.Tab, options screenshotO
 		}
 		return Screenshot{path, shot}, os.WriteFile(path, data, 0o600)
 	}
-	file, err := c.Session.Scratch("screenshot-*." + options.Format)
-	if err != nil {
-		return Screenshot{}, err
-	}
-	_, err = file.Write(data)
-	return Screenshot{file.Name(), shot}, errors.Join(err, file.Close())
+	path, err = c.saveScratch("screenshot-*."+options.Format, writing(data))
+	return Screenshot{path, shot}, err
 }

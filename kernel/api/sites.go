@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"strings"
 
@@ -95,15 +94,9 @@ func saveHelper(c *Call, d definition, declarations []string) (saved savedHelper
 	}
 	saved = savedHelper{Call: draft.Call(), File: draft.File}
 	if draft.Previous != "" && draft.Previous != draft.Source { // a person may have edited it
-		backup, err := c.Session.Scratch(d.Name + "-*.js")
-		if err != nil {
+		if saved.Previous, err = c.saveScratch(d.Name+"-*.js", writing([]byte(draft.Previous))); err != nil {
 			return saved, err
 		}
-		_, err = backup.WriteString(draft.Previous)
-		if err := errors.Join(err, backup.Close()); err != nil {
-			return saved, err
-		}
-		saved.Previous = backup.Name()
 	}
 	if err = draft.Write(); err == nil && d.Notes != "" {
 		_, err = noteSite(c, d.Site, d.Notes, d.placement)

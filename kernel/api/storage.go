@@ -1,16 +1,13 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/natefinch/atomic"
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
@@ -151,14 +148,11 @@ func saveState(ctx context.Context, b *tabs.Browser, path schema.Path, o saveSta
 		return stateSummary{}, err
 	}
 	data, err := json.Marshal(state, protocol.JSONOptions(), jsontext.WithIndent("  "))
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(string(path)), 0o777)
-	}
-	if info, missing := os.Stat(string(path)); missing == nil && info.Mode().IsRegular() {
+	if info, missing := os.Stat(string(path)); err == nil && missing == nil && info.Mode().IsRegular() {
 		err = os.Chmod(string(path), 0o600) // the new file gets the mode of the one that it replaces
 	}
 	if err == nil {
-		err = atomic.WriteFile(string(path), bytes.NewReader(append(data, '\n')))
+		err = protocol.ReplaceFile(string(path), 0o600, writing(append(data, '\n')))
 	}
 	return summarize(path, state), err
 }

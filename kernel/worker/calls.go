@@ -217,7 +217,7 @@ func (w *worker) resultOf(answered *call, reply *protocol.Reply) sobek.Value {
 func (w *worker) decode(text []byte) sobek.Value {
 	value, err := wire.Decode(w.realm, text, w.loop.Poll)
 	if err != nil {
-		w.throw(protocol.Errorf(protocol.CodeFailed, "the result cannot be read: %s", clip(err.Error(), 200)).WithDispatched(true))
+		w.throw(protocol.Errorf(protocol.CodeFailed, "the result cannot be read: %s", protocol.Clip(err.Error(), 200)).WithDispatched(true))
 	}
 	return value
 }

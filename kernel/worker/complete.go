@@ -152,9 +152,9 @@ func (w *worker) memberNames(v sobek.Value, typed string) (names []string) {
 
 // optionNames lists the properties of the object that a method of the table takes after the earlier arguments.
 func (w *worker) optionNames(callee, earlier string) []string {
-	if holder, name, ok := cutLast(callee, "."); ok {
-		if m, ok := w.handles.of(w.resolve(holder)); ok {
-			callee = m.Class + m.Group + "." + name
+	if dot := strings.LastIndexByte(callee, '.'); dot >= 0 {
+		if m, ok := w.handles.of(w.resolve(callee[:dot])); ok {
+			callee = m.Class + m.Group + callee[dot:]
 		}
 	}
 	position := strings.Count(regexp.MustCompile(`\{[^{}]*\}|\[[^\]]*\]|'[^']*'|"[^"]*"`).ReplaceAllString(earlier, ""), ",")
@@ -164,11 +164,6 @@ func (w *worker) optionNames(callee, earlier string) []string {
 		}
 	}
 	return nil
-}
-
-func cutLast(text, separator string) (before, after string, found bool) {
-	i := strings.LastIndex(text, separator)
-	return text[:max(i, 0)], text[i+1:], i >= 0
 }
 
 func fieldNames(t *protocol.Type) (names []string) {

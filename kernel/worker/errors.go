@@ -56,12 +56,12 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	if !ok || !w.isError(o) {
 		text := w.glance(thrown, inspect.Defaults())
 		if sobek.IsString(thrown) {
-			text = clip(thrown.String(), maxMessage)
+			text = protocol.Clip(thrown.String(), maxMessage)
 		}
 		return &protocol.Error{Name: "Uncaught", Message: text, Stack: engine.Stack(frames)}
 	}
 	failure := &protocol.Error{
-		Message: clip(engine.LookupText(o, "message"), maxMessage),
+		Message: protocol.Clip(engine.LookupText(o, "message"), maxMessage),
 		Code:    protocol.Code(engine.LookupText(o, "code")),
 		Hint:    engine.LookupText(o, "hint"),
 		Stack:   cmp.Or(inspect.ErrorStack(o), engine.Stack(frames)),
@@ -78,13 +78,6 @@ func (w *worker) describe(thrown sobek.Value, frames []sobek.StackFrame) *protoc
 	}
 	failure.Stack += w.causes(o) + w.gathered(o)
 	return failure
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "..."
 }
 
 // glance is Inspect with no user code, for use between turns.
@@ -112,7 +105,7 @@ func (w *worker) causes(o *sobek.Object) (text string) {
 		if o, ok = cause.(*sobek.Object); !ok || !w.isError(o) {
 			return text + "\ncaused by " + w.glance(cause, inspect.Defaults())
 		}
-		text += "\ncaused by " + inspect.ErrorName(o) + ": " + clip(engine.LookupText(o, "message"), maxDetail)
+		text += "\ncaused by " + inspect.ErrorName(o) + ": " + protocol.Clip(engine.LookupText(o, "message"), maxDetail)
 		if stack := inspect.ErrorStack(o); stack != "" {
 			text += "\n" + stack
 		}

@@ -51,7 +51,7 @@ func (w *worker) stop(x *execution, cause protocol.Error) {
 	w.loop.Handle(x.promise)
 	if unhandled := w.loop.TakeRejections(x.owns); len(unhandled) > 0 {
 		failure := w.describe(unhandled[0].Reason, nil)
-		cause.Hint = fmt.Sprintf("it may have been waiting on a promise that was rejected with no handler: %s: %s", nameOf(failure), clip(failure.Message, 200))
+		cause.Hint = fmt.Sprintf("it may have been waiting on a promise that was rejected with no handler: %s: %s", nameOf(failure), protocol.Clip(failure.Message, 200))
 	}
 	if w.halted != nil && w.halted.of.Cell != x.Cell {
 		cause.Hint = fmt.Sprintf("code that cell %d left running held the VM, and has been stopped: run this cell again", w.halted.of.Cell)

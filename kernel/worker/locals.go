@@ -130,7 +130,7 @@ func (w *worker) preview(v sobek.Value) string {
 	options := inspect.Defaults()
 	options.Depth, options.MaxArrayLength, options.MaxStringLength, options.BreakLength = 0, 5, longest, inspect.Unlimited
 	line, _, _ := strings.Cut(w.glance(v, options), "\n")
-	return clip(line, longest)
+	return protocol.Clip(line, longest)
 }
 
 // defineVariables adds the globals that follow the cells: params, and _ for the last value.

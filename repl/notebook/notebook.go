@@ -10,8 +10,8 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +19,6 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/natefinch/atomic"
 
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/repl/display"
@@ -201,22 +200,10 @@ func (n *Notebook) Write(path string) error {
 
 // writeFile replaces a file whole, or leaves it as it was.
 func writeFile(path string, write func(*bufio.Writer) error) error {
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
-	_ = os.MkdirAll(filepath.Dir(path), 0o777) // OpenFile reports
-	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(path); err == nil {
-		mode = old.Mode().Perm()
-	}
-	draft, err := os.OpenFile(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err == nil {
-		out := bufio.NewWriter(draft)
-		if err = errors.Join(write(out), out.Flush(), draft.Close()); err == nil {
-			err = atomic.ReplaceFile(draft.Name(), path)
-		}
-		_ = os.Remove(draft.Name())
-	}
+	err := protocol.ReplaceFile(path, 0o666, func(file io.Writer) error {
+		out := bufio.NewWriter(file)
+		return errors.Join(write(out), out.Flush())
+	})
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}

@@ -129,7 +129,7 @@ func Release(s *cdp.Session) {
 }
 
 func (l *Log) add(at level, e ConsoleEntry) {
-	e.Level, e.Text, e.Stack = levelNames()[at], tabs.Clip(e.Text, maxText), tabs.Clip(e.Stack, maxText)
+	e.Level, e.Text, e.Stack = levelNames()[at], protocol.Clip(e.Text, maxText), protocol.Clip(e.Stack, maxText)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.last++

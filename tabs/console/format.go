@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/tabrepl/tabrepl/cdp"
-	"github.com/tabrepl/tabrepl/tabs"
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 const (
@@ -54,7 +54,7 @@ func fromException(e *runtime.EventExceptionThrown) ConsoleEntry {
 }
 
 func fromBrowser(e *log.Entry) ConsoleEntry {
-	entry := ConsoleEntry{Source: string(e.Source), Text: e.Text, Time: float64(e.Timestamp), Location: tabs.Clip(e.URL, maxURL), Stack: stack(e.StackTrace)}
+	entry := ConsoleEntry{Source: string(e.Source), Text: e.Text, Time: float64(e.Timestamp), Location: protocol.Clip(e.URL, maxURL), Stack: stack(e.StackTrace)}
 	if len(e.Args) > 0 {
 		entry.Text = substitute(e.Text, e.Args)
 	}
@@ -69,7 +69,7 @@ func place(url string, line, column int64) string {
 	if url == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d:%d", tabs.Clip(url, maxURL), line+1, column+1)
+	return fmt.Sprintf("%s:%d:%d", protocol.Clip(url, maxURL), line+1, column+1)
 }
 
 func stack(trace *runtime.StackTrace) string {

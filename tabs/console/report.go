@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/tabs"
 )
 
@@ -70,7 +71,7 @@ func kindOf(text string) string {
 }
 
 func oneLine(text string) string {
-	return tabs.Clip(strings.Join(strings.Fields(text), " "), maxReportText)
+	return protocol.Clip(strings.Join(strings.Fields(text), " "), maxReportText)
 }
 
 func (l *Log) unreported(at level) (entries []ConsoleEntry, dropped int) {

@@ -57,8 +57,7 @@ func devices() []device {
 	}
 }
 
-// DeviceNames lists the devices that can be emulated.
-func DeviceNames() (names []string) {
+func deviceNames() (names []string) {
 	for _, d := range devices() {
 		names = append(names, d.name)
 	}

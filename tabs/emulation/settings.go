@@ -118,7 +118,7 @@ func (c *Change) Decode(v schema.Value) error {
 	if c.to.Device != "" {
 		d, known := deviceNamed(c.to.Device)
 		if !known {
-			return v.Member("device").Invalid("cannot be %q", c.to.Device).WithHint("use one of these, alone or followed by ' landscape': %s", strings.Join(DeviceNames(), ", "))
+			return v.Member("device").Invalid("cannot be %q", c.to.Device).WithHint("use one of these, alone or followed by ' landscape': %s", strings.Join(deviceNames(), ", "))
 		}
 		c.to.Device = d.name
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tabrepl/tabrepl/cdp"
-	"github.com/tabrepl/tabrepl/tabs"
+	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/tabs/internal/ring"
 )
 
@@ -107,9 +107,9 @@ func (i initiator) String() string {
 
 func shortURL(url string) string {
 	if strings.HasPrefix(url, "data:") {
-		return tabs.Clip(url, maxDataURL)
+		return protocol.Clip(url, maxDataURL)
 	}
-	return tabs.Clip(url, maxURL)
+	return protocol.Clip(url, maxURL)
 }
 
 // on runs fn for each such event with the log locked, and then holds the log to its limits.

@@ -157,3 +157,15 @@ func (o ListOptions) allows(e NetworkEntry) bool {
 		(o.Status == nil || slices.Contains(o.Status, e.Status)) &&
 		(o.Failed == nil || *o.Failed == (e.Failure != "" || e.Status >= 400))
 }
+
+// DocumentCursor is the cursor that lists what came after a frame's latest document was asked for.
+func (l *Log) DocumentCursor(frame string) (cursor uint) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for r := range l.records.After(0) {
+		if r.Type == "document" && r.frame == frame && r.Failure == "" { // a download fails, and leaves the page
+			cursor = uint(r.ID)
+		}
+	}
+	return cursor
+}

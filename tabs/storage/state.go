@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 	"sync"
 
@@ -59,12 +58,13 @@ func (v *visited) add(address string) {
 	}
 }
 
+// originOf also takes a bare host.
 func originOf(address string) string {
 	u, err := tabs.ResolveURL(address, "")
-	if err != nil || u.Scheme() != "http" && u.Scheme() != "https" {
+	if err != nil {
 		return ""
 	}
-	return (&url.URL{Scheme: u.Scheme(), Host: u.Host()}).String()
+	return tabs.Origin(u.Href(true))
 }
 
 // Hook is the tabs.Hook that notes the origins for Save: a page's, and those of the frames in its
