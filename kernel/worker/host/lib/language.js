@@ -11,7 +11,8 @@ async function fromAsync(items, map, self) {
   if (map !== undefined && typeof map !== 'function')
     throw new TypeError('Array.fromAsync: the mapper is not a function')
   const iterable = items[Symbol.asyncIterator] || items[Symbol.iterator] ? items : Array.from(items)
-  const result = typeof this === 'function' && this.prototype instanceof Array ? Reflect.construct(this, []) : []
+  const isSubclass = typeof this === 'function' && Object.prototype.isPrototypeOf.call(Array.prototype, this.prototype)
+  const result = isSubclass ? Reflect.construct(this, []) : []
   for await (const item of iterable) result.push(map ? await map.call(self, item, result.length) : item)
   return result
 }

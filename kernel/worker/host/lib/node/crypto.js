@@ -52,9 +52,10 @@ const createHmac = (algorithm, key) => new Hash(go.hmac(hashName(algorithm), toB
 /** @param {string} algorithm @param {unknown} data */
 const hash = (algorithm, data, encoding = 'hex') => createHash(algorithm).update(data).digest(encoding)
 
-/** @param {ArrayBufferView} data @param {number} [size] */
+/** The offset and size count elements. @param {ArrayBufferView} data @param {number} [size] */
 function randomFillSync(data, offset = 0, size = undefined) {
-  go.fillRandom(bytesOf(data).subarray(offset, size === undefined ? undefined : offset + size))
+  const unit = Reflect.get(data, 'BYTES_PER_ELEMENT') ?? 1
+  go.fillRandom(bytesOf(data).subarray(offset * unit, size === undefined ? undefined : (offset + size) * unit))
   return data
 }
 

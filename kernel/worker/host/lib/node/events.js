@@ -78,9 +78,9 @@ const methods = {
   listeners(name) {
     return entriesOf(this, name).map((entry) => entry.listener)
   },
-  /** @this {Emitter} @param {Name} name */
-  listenerCount(name) {
-    return entriesOf(this, name).length
+  /** @this {Emitter} @param {Name} name @param {Function} [listener] */
+  listenerCount(name, listener) {
+    return entriesOf(this, name).filter((entry) => entry.listener === (listener ?? entry.listener)).length
   },
   /** @this {Emitter} */
   eventNames() {

@@ -16,6 +16,7 @@ inspect.custom = inspectCustom
 function promisify(original) {
   if (typeof original !== 'function') throw invalidType('original', 'of type function', original)
   if (original === setTimeout) return require('./timers.js').promises.setTimeout
+  if (original === setImmediate) return require('./timers.js').promises.setImmediate
   /** @this {unknown} @param {unknown[]} args */
   function promised(...args) {
     return new Promise((resolve, reject) => {
