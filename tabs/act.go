@@ -107,6 +107,12 @@ func (r *run) setOff() bool {
 	return a.dialog != nil || a.download != nil || r.downloading || len(a.popupURLs) > 0 || a.of(t.main).moved || t.leaving(a, t.main)
 }
 
+func (r *run) isLeaving() bool {
+	r.tab.mu.Lock()
+	defer r.tab.mu.Unlock()
+	return r.tab.leaving(r.activity, r.tab.main)
+}
+
 // retry is Tab.retry, for the time that the action has left.
 func (r *run) retry(ctx context.Context, attempt func(waited time.Duration) error) error {
 	return r.tab.retry(ctx, time.Until(r.deadline), func(waited time.Duration) error {
@@ -130,11 +136,14 @@ type outcome struct {
 	Delivered   bool            `json:"delivered"` // some of it reached the page before a miss
 	Downloading bool            `json:"downloading"`
 	Value       string          `json:"value"`
+	Spread      string          `json:"spread"` // the value with those of the boxes after it, for one box of a code
 	Password    bool            `json:"password"`
 	Checked     []string        `json:"checked"` // of the element, and of what has replaced it
 	Labels      []string        `json:"labels"`
 	Holds       bool            `json:"holds"`
 	Scroll      *ScrollPosition `json:"scroll"`
+
+	Unclicked string `json:"-"` // why a press that made no click did nothing (whyUnclicked)
 
 	unread   bool // the page is leaving or shows a dialog, so only the verdict is known
 	hasValue bool

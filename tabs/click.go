@@ -15,24 +15,20 @@ func (r *run) click(ctx context.Context) error {
 		clicks = 2
 	}
 	p, out, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, clicks)
-	if err != nil || out.Verdict != "unclicked" || r.Until != nil || r.setOff() {
+	if err != nil || out.Unclicked == "" || r.Until != nil || r.setOff() {
 		return err
 	}
-	return r.judgePress(ctx, p, out)
+	return unclickedError(p, out)
 }
 
-// judgePress fails a press that made no click, unless the target acted on the press alone (page/press.js).
-func (r *run) judgePress(ctx context.Context, p *prepared, out outcome) error {
-	var why string
-	if _, err := r.askWithListeners(ctx, p.doc, "whyUnclicked", &why); err != nil || why == "" {
-		return err
-	}
+func unclickedError(p *prepared, out outcome) error {
+	why := out.Unclicked
 	const hint = "look at the page before trying again: it may have acted on the press; if it always does, pass until"
 	const lead = "%s was pressed, but got no click: "
 	switch {
 	case why == "disabled":
 		return fail(protocol.CodeDisabled, hint, lead+"the page disabled it before the release", p.name())
-	case why != "missed":
+	case why == "removed" || why == "replaced":
 		return fail(protocol.CodeCovered, hint, lead+"the page %s it before the release", p.name(), why)
 	case out.Other == nil:
 		return fail(protocol.CodeCovered, hint, lead+"the page changed it before the release", p.name())
@@ -79,6 +75,15 @@ func (r *run) clickOn(ctx context.Context, target *Target, request prepareReques
 		}
 		if out.Verdict == "miss" && clicks == 0 {
 			t.releaseButtons()
+		}
+		if out.Verdict == "unclicked" {
+			r.touched = true
+			if _, err := r.askWithListeners(ctx, p.doc, "whyUnclicked", &out.Unclicked); err != nil {
+				return err
+			}
+			if out.Unclicked == "pushed" && clicks == 1 && !r.setOff() { // a person would click again
+				return later(unclickedError(p, out))
+			}
 		}
 		return r.judgeClick(ctx, p, out)
 	})

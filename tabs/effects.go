@@ -14,13 +14,13 @@ const startGrace = 2 * time.Second
 
 // Effects is what an action set off.
 type Effects struct {
-	Navigated  bool      `json:"navigated,omitzero" doc:"the tab went to another page or URL"`
-	URL        string    `json:"url,omitzero" doc:"where to"`
-	Status     int       `json:"status,omitzero" doc:"the HTTP status of that page"`
+	Navigated  bool               `json:"navigated,omitzero" doc:"the tab went to another page or URL"`
+	URL        string             `json:"url,omitzero" doc:"where to"`
+	Status     int                `json:"status,omitzero" doc:"the HTTP status of that page"`
 	OpenedTabs []protocol.TabInfo `json:"openedTabs,omitzero" doc:"pass one to browser.tabs.get"`
-	Download   *Download `json:"download,omitzero"`
-	Dialog     *Dialog   `json:"dialog,omitzero"`
-	Closed     bool      `json:"closed,omitzero" doc:"the page closed its own tab"`
+	Download   *Download          `json:"download,omitzero"`
+	Dialog     *Dialog            `json:"dialog,omitzero"`
+	Closed     bool               `json:"closed,omitzero" doc:"the page closed its own tab"`
 }
 
 // leaving reports whether the page has begun something that keeps it from answering, or that

@@ -20,13 +20,13 @@ const (
 	passwordMask  = "••••"
 )
 
-// keysTo sends keys to a target until they reach it. A picker takes no keys for a fill, so it is only prepared.
+// keysTo sends keys to a target until they reach it. A picker that is to be set directly is only prepared.
 func (r *run) keysTo(ctx context.Context, target *Target, request prepareRequest, send func(*prepared) error) (p *prepared, out outcome, err error) {
 	err = r.retry(ctx, func(waited time.Duration) error {
 		if p, err = r.prepareNow(ctx, target, request, waited); err != nil {
 			return err
 		}
-		if err := r.tab.Ready(ctx); err != nil || request.Step == "fill" && p.isPicker() {
+		if err := r.tab.Ready(ctx); err != nil || request.Step != "focus" && p.isPicker() {
 			return err
 		}
 		if out, err = r.finish(ctx, p, send(p), "finish"); err != nil {
@@ -76,7 +76,11 @@ func (r *run) pressKeys(ctx context.Context) error {
 		chords = append(chords, slices.Concat(r.modifiers, chord))
 	}
 	r.Target = cmp.Or(r.Target, &Target{Locator{focused: true}})
-	_, _, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "focus"}, func(*prepared) error {
+	return r.pressChords(ctx, r.Target, chords)
+}
+
+func (r *run) pressChords(ctx context.Context, target *Target, chords [][]key) error {
+	_, _, err := r.keysTo(ctx, target, prepareRequest{Step: "focus"}, func(*prepared) error {
 		for i, chord := range chords {
 			if err := r.tab.pressChord(ctx, chord, r.DelayMs.Or(0)); isEffect(err) && i < len(chords)-1 {
 				return cutShort(err)
@@ -97,7 +101,9 @@ func (r *run) fillWith(ctx context.Context, text schema.Text) error {
 		return err
 	}
 	wanted := text.Value
-	holds := func() bool { return isFormatOf(out.Value, wanted, p.Value) }
+	holds := func() bool {
+		return isFormatOf(out.Value, wanted, p.Value) || out.Spread != "" && isFormatOf(out.Spread, wanted, "")
+	}
 	switch {
 	case p.isPicker():
 		holds = func() bool { return out.Value == p.Value }
@@ -106,7 +112,7 @@ func (r *run) fillWith(ctx context.Context, text schema.Text) error {
 	case p.Subject.Password:
 		holds = func() bool { return out.Value == wanted }
 	}
-	return r.readBack(ctx, p, out, text, holds)
+	return r.readBack(ctx, p, &out, text, holds)
 }
 
 // enter replaces the content of a field, and does not check what it then holds.
@@ -142,7 +148,10 @@ func (r *run) enter(ctx context.Context, target *Target, text string) (*prepared
 	return p, out, err
 }
 
-func (p *prepared) isPicker() bool { return p.Kind != "text" && p.Kind != "editor" }
+// isPicker reports whether the field is one that is set directly, whose kind is its type.
+func (p *prepared) isPicker() bool {
+	return p.Kind != "text" && p.Kind != "editor" && p.Kind != "segments"
+}
 
 // pickerTakes reports whether what a picker would make of the text is that text.
 func pickerTakes(kind, text, normal string) bool {
@@ -164,38 +173,9 @@ func pickerHint(kind string) string {
 	}[kind]
 }
 
-func (r *run) typeText(ctx context.Context) error {
-	t, text := r.tab, r.Text()
-	r.Target = cmp.Or(r.Target, &Target{Locator{focused: true}})
-	if text.Value == "" {
-		return r.focus(ctx)
-	}
-	var whole bool
-	p, out, err := r.keysTo(ctx, r.Target, prepareRequest{Step: "type"}, func(p *prepared) (err error) {
-		whole, err = t.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			return r.activity.signals[p.token].Verdict == "miss" || t.leaving(r.activity, t.main)
-		})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if !whole {
-		return cutShort(t.Ready(ctx))
-	}
-	return r.readBack(ctx, p, out, text, func() bool {
-		if p.isPicker() {
-			return out.Value != ""
-		}
-		return holdsTyped(out.Value, text.Value, p.Value, p.Selected, p.Kind == "editor")
-	})
-}
-
 // readBack waits for a field to hold what was entered, and puts its value in the result.
-func (r *run) readBack(ctx context.Context, p *prepared, out outcome, text schema.Text, holds func() bool) error {
-	ok, err := r.readUntil(ctx, p, &out, min(readBackLimit, r.TimeoutMs.Or(readBackLimit)), holds)
+func (r *run) readBack(ctx context.Context, p *prepared, out *outcome, text schema.Text, holds func() bool) error {
+	ok, err := r.readUntil(ctx, p, out, min(readBackLimit, r.TimeoutMs.Or(readBackLimit)), holds)
 	if err != nil {
 		return err
 	}

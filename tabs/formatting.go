@@ -1,17 +1,20 @@
 package tabs
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
+	"golang.org/x/net/idna"
 	"golang.org/x/text/unicode/norm"
 )
 
 // isFormatOf reports whether a field that holds got, and held before, has the wanted text in the
-// page's own format. A page may change case, and add, change or drop the separators around digits.
-// It may not lose a letter, a digit, a symbol, a line, a sign, a decimal point or a break between words.
+// page's own format. A page may change case, and add, change or drop what only groups digits. It may
+// not lose a letter, a digit, a symbol, a line, a sign, a decimal point or a break between words.
 func isFormatOf(got, wanted, before string) bool {
 	got, wanted = normal(got), normal(wanted)
 	switch {
@@ -19,18 +22,84 @@ func isFormatOf(got, wanted, before string) bool {
 		return true
 	case wanted == "":
 		return content(got) == "" || isMaskOnly(got)
-	case strings.HasPrefix(wanted, got), strings.Contains(wanted, "\n") && !strings.Contains(got, "\n"):
+	case strings.HasPrefix(wanted, got), countLines(got) < countLines(wanted):
 		return false
+	case isPadded(got, wanted), isSameAddress(got, wanted):
+		return true
 	}
 	if same, isAmount := isSameAmount(got, wanted, normal(before)); isAmount {
 		return same
 	}
 	have, want := content(got), content(wanted)
 	if strings.HasPrefix(got, "+") && !strings.HasPrefix(wanted, "+") && len(have) > len(want) && len(have) <= len(want)+3 {
-		have = have[len(have)-len(want):] // a country code
+		return strings.HasSuffix(have, want) && want != "" // it has added a country code
 	}
-	gaps := breaks(got, false)
-	return have == want && want != "" && !slices.ContainsFunc(breaks(wanted, true), func(at int) bool { return !slices.Contains(gaps, at) })
+	return have == want && want != "" && signOf(got) == signOf(wanted) && keepsBreaks(got, wanted)
+}
+
+func countLines(text string) int {
+	return len(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }))
+}
+
+// signOf returns the plus or minus that text starts with, in brackets or not.
+func signOf(text string) string {
+	if text = strings.TrimLeft(text, "( "); strings.HasPrefix(text, "+") || strings.HasPrefix(text, "-") {
+		return text[:1]
+	}
+	return ""
+}
+
+var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b,(\d{3})\b`) })
+
+// keepsBreaks reports whether two texts of the same content still say the same.
+func keepsBreaks(got, wanted string) bool {
+	have, want := breaks(got), breaks(thousands().ReplaceAllString(wanted, " $1"))
+	lost, isCode := false, isDigitCode(wanted)
+	for at, tells := range want {
+		if _, kept := have[at]; !kept {
+			if lost = true; tells && !isCode {
+				return false
+			}
+		}
+	}
+	for at, tells := range have { // a mask for 11/22/2031 makes another date of 1/12/2031
+		if _, meant := want[at]; lost && tells && !meant {
+			return false
+		}
+	}
+	return true
+}
+
+// digitGroups returns the numbers of a text that has nothing else but separators.
+func digitGroups(text string) []string {
+	if strings.Trim(content(text), "0123456789") != "" || signOf(text) != "" {
+		return nil
+	}
+	return strings.FieldsFunc(text, isSeparator)
+}
+
+// isDigitCode reports whether text is a date, or a phone or tax number, that reads the same without its separators.
+func isDigitCode(text string) bool {
+	groups := digitGroups(text)
+	isAddress := len(groups) == 4 && strings.Count(text, ".") == 3
+	return len(groups) > 2 && !isAddress && !isCents(text) && !slices.ContainsFunc(groups, func(group string) bool { return len(group) < 2 })
+}
+
+// isPadded reports whether got is a date or a time with zeros put before its parts.
+func isPadded(got, wanted string) bool {
+	want := digitGroups(wanted)
+	return (len(want) > 2 && !strings.Contains(wanted, ",") || len(want) == 2 && strings.ContainsAny(wanted, ":/")) &&
+		slices.EqualFunc(digitGroups(got), want, func(have, part string) bool { return have == part || len(part) == 1 && have == "0"+part })
+}
+
+// isSameAddress allows for an email field, which writes a domain in Punycode.
+func isSameAddress(got, wanted string) bool {
+	user, domain, _ := strings.Cut(got, "@")
+	if !strings.Contains(domain, "xn--") {
+		return false
+	}
+	domain, err := idna.ToUnicode(domain)
+	return err == nil && user+"@"+domain == wanted
 }
 
 // showsEndOf reports whether an editor that renders only the lines in view shows the last screenful of a long text.
@@ -64,22 +133,24 @@ func isMaskOnly(text string) bool {
 	return strings.TrimFunc(rest, unicode.IsSymbol) == "" || strings.HasPrefix(text, "+") && len(rest) <= 3
 }
 
-// breaks returns where separators stand, counted in content. With betweenWords, only those between two letters.
-func breaks(text string, betweenWords bool) (positions []int) {
+// breaks returns where separators stand, counted in content, and whether each tells something. A
+// space, dash or bracket beside a digit does not.
+func breaks(text string) map[int]bool {
+	found := map[int]bool{}
 	var last rune
-	length, parted := 0, false
+	length, parted, tells := 0, false, false
 	for _, r := range text {
 		if isSeparator(r) {
-			parted = true
+			parted, tells = true, tells || strings.ContainsRune("./,:_'’", r)
 			continue
 		}
-		if parted && (!betweenWords || unicode.IsLetter(last) && unicode.IsLetter(r)) {
-			positions = append(positions, length)
+		if parted {
+			found[length] = tells || unicode.IsLetter(last) && unicode.IsLetter(r)
 		}
-		last, parted = r, false
+		last, parted, tells = r, false, false
 		length++
 	}
-	return positions
+	return found
 }
 
 // isSameAmount compares numbers by value, so that 1234.5 may become "$1,234.50" but not "12345".
@@ -131,14 +202,10 @@ func isCents(digits string) bool {
 	return at >= 0 && len(digits)-at <= 3 && strings.Count(digits, digits[at:at+1]) == 1
 }
 
-// holdsTyped reports whether typed text has arrived in a field, among whatever it held before.
-// Enter and Tab are commands in a plain field, so text that has them is not looked for. An editor
-// turns punctuation into formatting.
+// holdsTyped reports whether typed text has arrived in a field, among whatever it held before. An
+// editor turns punctuation into formatting.
 func holdsTyped(got, typed, before string, replaced, isEditor bool) bool {
-	if !isEditor && strings.ContainsAny(typed, "\n\r\t") && !strings.Contains(got, "\n") {
-		return true
-	}
-	if before == "" && !isEditor && !strings.ContainsAny(typed, "\n\r\t") {
+	if before == "" && !isEditor {
 		return isFormatOf(got, typed, "") || strings.HasPrefix(normal(got), normal(typed)) // it may complete what is typed
 	}
 	essence := func(text string) string {
@@ -153,5 +220,18 @@ func holdsTyped(got, typed, before string, replaced, isEditor bool) bool {
 	if want == "" {
 		return got != before || replaced || isEditor
 	}
+	if !isEditor && !isDigitCode(typed) && countMarks(got) < countMarks(typed) {
+		return false
+	}
 	return strings.Contains(have, want) && (replaced || len(have) >= len(had)+len(want) || !strings.Contains(had, want))
+}
+
+// countMarks counts the separators that tell something.
+func countMarks(text string) (n int) {
+	for _, tells := range breaks(text) {
+		if tells {
+			n++
+		}
+	}
+	return n
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tabrepl/tabrepl/observe"
@@ -47,6 +46,7 @@ type prepared struct {
 	Value    string  `json:"value"`
 	Selected bool    `json:"selected"`
 	Multiple bool    `json:"multiple"`
+	Frame    int     `json:"frame"` // the iframe that a scroll is for
 
 	doc   *Document
 	token int64
@@ -282,6 +282,8 @@ func (r *run) refusal(d *Document, trouble *problem, p *prepared) error {
 		return refuse(protocol.CodeInvalidArgument, "use tab.select(target, label) on its <select>", "is an option in a closed <select>")
 	case "notChooser":
 		return refuse(protocol.CodeInvalidArgument, "click it, then click the option", "is not a select, combobox or listbox")
+	case "submits":
+		return refuse(protocol.CodeInvalidArgument, "upload to the file input, then click this", "sends its form, and takes no files")
 	case "single":
 		return refuse(protocol.CodeInvalidArgument, "give one value", "takes exactly one option")
 	}
@@ -293,7 +295,11 @@ func editHint(role string) string {
 	switch {
 	case role == "combobox" || role == "listbox":
 		return "use select"
-	case strings.Contains("checkbox radio switch", role) && role != "":
+	case role == "iframe":
+		return "name the editor inside it, as in {role: 'textbox', frame}"
+	case role == "slider":
+		return "move it with tab.press(target, 'ArrowRight'), or with tab.drag"
+	case role == "checkbox" || role == "radio" || role == "switch":
 		return "use check or uncheck"
 	}
 	return "name the field itself; for a file use upload; to send keys regardless, use tab.keyboard.type(text)"

@@ -52,7 +52,7 @@ func (d *Destination) Decode(v schema.Value) error {
 	const far = 1e9
 	var edge string
 	_ = v.Into(&edge) // it may be any of the other forms
-	d.Position = map[string]*Axes{"top": {Y: new(0.0)}, "bottom": {Y: new(far)}, "left": {X: new(-far)}, "right": {X: new(far)}}[edge]
+	d.Position = map[string]*Axes{"top": {Y: new(-far)}, "bottom": {Y: new(far)}, "left": {X: new(-far)}, "right": {X: new(far)}}[edge]
 	var offset Offset
 	if d.Position == nil && offset.Decode(v) == nil {
 		d.Position = &offset.Axes
@@ -98,10 +98,14 @@ func (r *run) scroll(ctx context.Context) error {
 	}
 	target := cmp.Or(r.Target, &Target{Locator{root: true}})
 	p, err := r.prepare(ctx, target, prepareRequest{Step: "scroll", Scroll: &request})
+	for err == nil && p.Kind == "frame" {
+		target = &Target{Locator{Selector: ":root", Nth: new(0), Frame: &FrameTarget{element: r.ownTarget(p.doc, p.Frame)}}}
+		p, err = r.prepare(ctx, target, prepareRequest{Step: "scroll", Scroll: &request})
+	}
 	if err != nil {
 		return err
 	}
-	if p.Kind == "wheel" && r.Target != nil {
+	if p.Kind == "wheel" && target == r.Target {
 		return r.turnWheel(ctx, point{*cmp.Or(request.By.X, new(0.0)), *cmp.Or(request.By.Y, new(0.0))})
 	}
 	if err := r.tab.Ready(ctx); err != nil {

@@ -331,7 +331,7 @@ func (t *Tab) resolveNow(ctx context.Context, target Target) (localID, *point, e
 	return elements[0], found[0].point, nil
 }
 
-const hiddenHint = "open the menu, tab or section that holds it first"
+const hiddenHint = "open the menu, tab or section that holds it first, or hover over its row"
 
 func ambiguous(ctx context.Context, target Target, found []match) error {
 	return withCandidates(ctx, fail(protocol.CodeAmbiguous, "use one of the refs, or narrow the target with within, hasText or nth",

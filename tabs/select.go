@@ -212,7 +212,7 @@ type choiceState struct {
 }
 
 func (r *run) readChoice(ctx context.Context, p *prepared, option described) (state choiceState, err error) {
-	read, err := r.tab.askAfter(ctx, r.activity, p.doc, "readChoice", &state, p.Subject.ID, option.ID, option.Name)
+	read, err := r.tab.askAfter(ctx, r.activity, p.doc, "readChoice", &state, p.Subject.ID, option)
 	if err == nil && !read {
 		err = errLeaving
 	}

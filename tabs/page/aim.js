@@ -17,8 +17,10 @@ import { afterFrames, nextFrame } from './timing.js'
 
 /** A sticky header or footer hides one or two of these, but not all. */
 const alignments = /** @type {const} */ (['center', 'end', 'start'])
-/** Between a header and a footer, the gap may be at any of these fractions of the pane's height. */
+/** Between a header and a footer, or two frozen columns, the gap may be at any of these fractions of the pane. */
 const between = [0.75, 0.25, 0.625, 0.375, 0.875, 0.125]
+/** A switch is at most this wide. */
+const maxFace = 80
 const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
@@ -36,7 +38,26 @@ function isControl(element) {
  */
 export function wholeOf(element) {
   const control = closest(element, (above) => controlRoles.has(roleOf(above)))
-  return control && wholeControls.has(roleOf(control)) && !isControl(element) ? control : element
+  if (control === element) return element
+  if (control && wholeControls.has(roleOf(control)) && !isControl(element)) return control
+  // The text of a clickable card often leaves the pointer to the card.
+  const taker = closest(element, (above) => getComputedStyle(above).pointerEvents !== 'none')
+  return taker && taker !== element && !control && isControl(taker) && !isControl(element) ? taker : element
+}
+
+/**
+ * @param {Element} input a checkbox or a radio button that takes no clicks itself
+ * @returns {Element | undefined} the small box beside it that the page draws in its place
+ */
+export function faceOf(input) {
+  if (!(input instanceof HTMLInputElement) || input.parentElement?.querySelectorAll('input').length !== 1) return
+  const isFace = (/** @type {Element | null} */ other) =>
+    !!other &&
+    !controlRoles.has(roleOf(other)) &&
+    isVisible(other) &&
+    other.getBoundingClientRect().width <= maxFace &&
+    !other.textContent?.match(/[\p{L}\p{N}]/u)
+  return [input.nextElementSibling, input.previousElementSibling].find(isFace) ?? undefined
 }
 
 /**
@@ -114,10 +135,11 @@ function scrollTo(element, place) {
   }
   const before = position()
   const block = typeof place === 'number' ? 'center' : place
-  element.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' })
+  element.scrollIntoView({ block, inline: place === 'center' ? 'nearest' : block, behavior: 'instant' })
   if (typeof place === 'number') {
-    const pane = paneAround(element, 'y')
-    pane?.scrollBy({ top: (0.5 - place) * pane.clientHeight, behavior: 'instant' })
+    const [down, across] = [paneAround(element, 'y'), paneAround(element, 'x')]
+    down?.scrollBy({ top: (0.5 - place) * down.clientHeight, behavior: 'instant' })
+    across?.scrollBy({ left: (0.5 - place) * across.clientWidth, behavior: 'instant' })
   }
   return position() !== before
 }

@@ -2,7 +2,7 @@
 
 import { Generated } from '../../observe/page/generated.js'
 import { shiftMark } from '../../observe/page/numbers.js'
-import { parentOf, shadowOf } from '../../observe/page/tree.js'
+import { isClobbered, parentOf, shadowOf } from '../../observe/page/tree.js'
 import { opaqueTags, textOf, tidy } from '../../observe/page/visible.js'
 import { bare, nameMatcher, quickTidy } from './match.js'
 import { textSieve } from './sieve.js'
@@ -62,6 +62,7 @@ export function byText(query, pattern) {
   const limit = pattern.regexp ? maxPartText : 2 * (pattern.text ?? '').length + 100
   /** @param {Element} element */
   const shows = (element) => {
+    if (isClobbered(element)) return false // it is left out of the tree
     if (element.localName === 'slot') return false // it has no box of its own to act on
     const raw =
       element.firstElementChild || element.matches('input') || shadowOf(element) ? null : (element.textContent ?? '')

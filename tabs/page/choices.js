@@ -9,6 +9,7 @@ import { isVisible, textOf, tidy } from '../../observe/page/visible.js'
 import { isTextControl } from './fields.js'
 import { exactMatcher, fold, nameMatcher } from './match.js'
 import { Query } from './query.js'
+import { paneAround } from './scroll.js'
 import { describe } from './search.js'
 
 /**
@@ -19,8 +20,19 @@ import { describe } from './search.js'
  */
 
 const optionSelector =
-  '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio]'
+  '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],[role=radiogroup] [type=radio]'
 const maxListed = 20
+
+/**
+ * @typedef {object} Visit what we know of the ARIA chooser that is being worked
+ * @property {Set<Element>} strangers the options that were showing before it was opened, and so are not its own
+ * @property {string} shown what it showed then
+ * @property {string[]} labels of its options, as last listed
+ * @property {string} [leafedAt] the first option that was listed when we last scrolled them
+ */
+
+/** @type {Visit} */
+let visit = { strangers: new Set(), shown: '', labels: [] }
 
 /** @param {Element} element */
 export function isChooser(element) {
@@ -71,14 +83,27 @@ function optionsOf(chooser) {
   const holders = [chooser, ...referencedBy(chooser, 'aria-controls'), ...referencedBy(chooser, 'aria-owns')]
   const own = all.filter((option) => holders.some((holder) => contains(holder, option)))
   if (own.length || holders.length > 1 || !hasPopup(chooser) || chooser.ariaExpanded === 'false') return own
-  return all.filter((option) => roleOf(option) !== 'radio' && !strangers.get(chooser)?.has(option))
+  return all.filter((option) => roleOf(option) !== 'radio' && !visit.strangers.has(option))
 }
 
 /**
- * The options that were showing before a chooser was opened, and so are not its own.
- * @type {WeakMap<Element, Set<Element>>}
+ * A long list renders only the options in view. This shows the first of them, and on each later call the next.
+ * @param {Element[]} options
  */
-const strangers = new WeakMap()
+function leafThrough(options) {
+  const pane = options.length ? paneAround(options[0], 'y') : null
+  if (!pane || pane === document.scrollingElement) return
+  const span = options[options.length - 1].getBoundingClientRect().bottom - options[0].getBoundingClientRect().top
+  const [first, last] = [labelOf(options[0]), visit.leafedAt]
+  if (first === last || span > pane.scrollHeight - pane.clientHeight / 2) return // not yet drawn, or all there
+  const rewinds = last === undefined && pane.scrollTop > span
+  const step = Math.max(
+    pane.clientHeight,
+    options[options.length - 1].getBoundingClientRect().top - pane.getBoundingClientRect().top,
+  )
+  pane.scrollTo({ top: rewinds ? 0 : pane.scrollTop + step, behavior: 'instant' })
+  visit.leafedAt = first
+}
 
 /** @param {Element} chooser */
 function hasPopup(chooser) {
@@ -98,17 +123,19 @@ function isChosen(option) {
 export function findOption(id, choice, untouched) {
   const chooser = elementOf(id)
   if (!chooser) return null
-  if (untouched)
-    strangers.set(
-      chooser,
-      new Set(chooser.ariaExpanded === 'true' ? [] : new Query().select(optionSelector).filter(isVisible)),
-    )
+  if (untouched) {
+    const showing = chooser.ariaExpanded === 'true' ? [] : new Query().select(optionSelector).filter(isVisible)
+    visit = { strangers: new Set(showing), shown: shownBy(chooser), labels: [] }
+  }
   const options = optionsOf(chooser)
   const found = matchOptions(options, choice)
+  const searchable = isTextControl(chooser) && !chooser.readOnly && chooser.inputMode !== 'none'
+  visit.labels = options.map(labelOf)
+  if (!untouched && !found.length && !searchable && choice.index === undefined) leafThrough(options)
   const multiple = options.length > 0 && closest(options[0], (above) => above.ariaMultiSelectable === 'true') !== null
   return {
     open: options.length > 0 || chooser.ariaExpanded === 'true' || !hasPopup(chooser),
-    searchable: isTextControl(chooser) && !chooser.readOnly && chooser.inputMode !== 'none',
+    searchable,
     multiple,
     // In a popup that holds one choice, aria-selected often marks only the highlighted option.
     matches: found
@@ -121,11 +148,10 @@ export function findOption(id, choice, untouched) {
 
 /**
  * @param {number} id of an ARIA chooser
- * @param {number} optionId
- * @param {string} label
+ * @param {{id: number, name: string, role: string}} chosen
  * @returns {{holds: boolean, shown: string}} whether the option has become its choice
  */
-export function readChoice(id, optionId, label) {
+export function readChoice(id, { id: optionId, name: label, role }) {
   const chooser = elementOf(id)
   const option = elementOf(optionId)
   const listing = !!option && isVisible(option)
@@ -135,15 +161,40 @@ export function readChoice(id, optionId, label) {
     const holds = listing ? isChosen(option) : optionsOf(chooser).some((o) => isChosen(o) && labelOf(o) === label)
     return { holds, shown: optionsOf(chooser).filter(isChosen).map(labelOf).join(', ') }
   }
-  // A search box is emptied once an option is chosen, and the choice is shown beside it.
-  let shown = shownValue(chooser, 'combobox') ?? ''
-  let around = /** @type {Element | null} */ (chooser)
-  for (let level = 0; !shown && level < 3 && around && !(listing && contains(around, option)); level++) {
-    around = parentOf(around)
-    if (around && !(listing && contains(around, option))) shown = textOf(around, 500)
-  }
+  const shown = shownBy(chooser, listing ? option : null)
+  // A command in a menu leaves nothing to show.
+  if (!listing && role === 'menuitem') return { holds: true, shown }
   const typedByUs = listing && isTextControl(chooser) && !chooser.readOnly && chooser.value !== ''
-  const [wanted, got] = [fold(label), fold(shown)]
   const marked = !!option && !listing && isChosen(option)
-  return { holds: marked || (!typedByUs && got !== '' && (got.includes(wanted) || wanted.startsWith(got))), shown }
+  return { holds: marked || (!typedByUs && showsChoice(shown, label, visit)), shown }
+}
+
+/**
+ * A search box is emptied once an option is chosen, and the choice is shown beside it.
+ * @param {Element} chooser
+ * @param {Element | null} [option] one that is still listed, whose text says nothing
+ */
+function shownBy(chooser, option) {
+  let shown = shownValue(chooser, 'combobox') ?? ''
+  let around = parentOf(chooser)
+  for (let level = 0; !shown && level < 3 && around && !(option && contains(around, option)); level++) {
+    shown = textOf(around, 500)
+    around = parentOf(around)
+  }
+  return shown
+}
+
+/**
+ * A chooser may show more than the label, as in "Sort by: Date", or only a part of it, such as a country's code.
+ * @param {string} shown
+ * @param {string} label
+ * @param {Visit} visit
+ */
+function showsChoice(shown, label, { shown: before, labels }) {
+  const [wanted, got] = [fold(label), fold(shown)]
+  const rivals = labels.map(fold).filter((other) => other !== wanted)
+  if (got === wanted || !got || rivals.includes(got)) return got === wanted
+  const longer = rivals.filter((other) => other.includes(wanted))
+  const rest = longer.reduce((text, other) => text.replace(other, ''), got)
+  return rest.includes(wanted) || (shown !== before && wanted.includes(got))
 }

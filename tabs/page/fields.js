@@ -11,9 +11,6 @@ import { nextTask, signal } from './timing.js'
 const typedTypes = /^(text|search|email|url|tel|password|number|textarea)$/
 const pickedTypes = /^(date|time|datetime-local|month|week|range|color)$/
 
-/** A box narrower than this holds one character of a code, or one part of a date. */
-const narrowBox = 80
-
 /**
  * @param {Element | null} element
  * @returns {element is TextControl}
@@ -160,40 +157,6 @@ export function onFillEvent(event, guard) {
   if (event.type === 'beforeinput' && !hasFocus(element)) judge(guard, false, focusedElement())
   else if (event.type === 'beforeinput' && isTextControl(element)) element.select()
   else if (event.type === 'input') signal({ token: guard.token, verdict: 'hit', value: valueIn(element) })
-}
-
-/** Follows typing, which may move on from one box of a code to the next, but nowhere else. */
-export class Typing {
-  /** @type {Element[]} */
-  fields
-  #free = false
-
-  /** @param {Element} first */
-  constructor(first) {
-    this.fields = [first]
-  }
-
-  /**
-   * @param {Event} event
-   * @param {import('./guard.js').Guard} guard
-   */
-  onEvent(event, guard) {
-    if (event.type !== 'keydown' && event.type !== 'beforeinput') return
-    const last = this.fields[this.fields.length - 1]
-    const now = focusedElement()
-    if (now && !hasFocus(last)) {
-      if (!this.#free && !(fieldKind(now) && isFull(last))) return judge(guard, false, now)
-      if (!last.isConnected) this.fields.pop()
-      this.fields.push(now)
-    }
-    this.#free ||= event instanceof KeyboardEvent && (event.key === 'Tab' || event.key === 'Enter')
-  }
-}
-
-/** @param {Element} field */
-function isFull(field) {
-  if (!field.isConnected || field.getBoundingClientRect().width < narrowBox) return true
-  return isTextControl(field) && field.maxLength > 0 && field.value.length >= field.maxLength
 }
 
 /**

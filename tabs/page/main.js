@@ -19,7 +19,7 @@ export {
   finish,
   finishInEditor,
   guardOwner,
-  read as readOutcome,
+  readOutcome,
   scrollNow,
   setDirectly,
   standDown,

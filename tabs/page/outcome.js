@@ -1,6 +1,7 @@
 // The second half of an action: what became of its input.
 
-import { keepId } from '../../observe/page/identity.js'
+import { itemTextOf, keepId } from '../../observe/page/identity.js'
+import { itemOf } from '../../observe/page/items.js'
 import { reportedName } from '../../observe/page/names.js'
 import { isDisabled, isPassword } from '../../observe/page/states.js'
 import { closest, contains, focusedElement } from '../../observe/page/tree.js'
@@ -10,19 +11,22 @@ import { labelOf } from './choices.js'
 import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js'
 import { elementAt } from './geometry.js'
 import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
+import { pathOf } from './listening.js'
 import { checkStateOf } from './prepare.js'
 import { scrollElement } from './scroll.js'
 import { describe } from './search.js'
 import { afterFrames, isScriptless, nextFrame, nextTask, signal, watchScheduling } from './timing.js'
+import { spreadFrom } from './typing.js'
 
 /**
  * @typedef {object} Acting the action in progress
  * @property {Element} element
  * @property {number} id
  * @property {string} name
+ * @property {Element[]} path it and its ancestors
  * @property {string} states its ARIA states before the input
  * @property {DOMRect} [box] where it was pressed
- * @property {import('./fields.js').Typing} [typing]
+ * @property {import('./typing.js').Typing} [typing]
  * @property {HTMLOptionElement[]} [options]
  * @property {import('./press.js').Press} [press] one that made no click
  * @property {boolean} [setsState] it is to leave a value or a state, which the page may yet undo
@@ -35,6 +39,8 @@ const renamingLimit = 2000
 
 /** A page that sets a timer as it takes a value is given this long to undo it. */
 const secondThoughts = 120
+
+const maxAlike = 500
 
 /** @type {Acting} */
 let acting
@@ -52,7 +58,7 @@ function ariaStates(element) {
  * @param {number} id
  */
 export function begin(element, id) {
-  acting = { element, id, name: reportedName(element), states: ariaStates(element) }
+  acting = { element, id, path: pathOf(element), name: reportedName(element), states: ariaStates(element) }
   return acting
 }
 
@@ -142,14 +148,15 @@ function showsPress(element) {
   return !!current && (ariaStates(current) !== acting.states || (isField && contains(current, focusedElement())))
 }
 
-/** @returns {'' | 'disabled' | 'replaced' | 'removed' | 'missed'} why a press that made no click did nothing, if so */
+/** @returns {'' | 'disabled' | 'replaced' | 'removed' | 'pushed' | 'missed'} why a press that made no click did nothing, if so */
 export function whyUnclicked() {
   const { element, press } = acting
   const replaced = !element.isConnected && !!twinOf(element)
   if (press?.sufficed(replaced)) return ''
   if (replaced) return 'replaced'
   if (!isVisible(element)) return 'removed'
-  return isDisabled(wholeOf(element)) ? 'disabled' : 'missed'
+  if (isDisabled(wholeOf(element))) return 'disabled'
+  return press?.wasPushedAside() ? 'pushed' : 'missed'
 }
 
 /**
@@ -164,23 +171,44 @@ function twinOf(gone) {
   return closest(there, isTwin) ?? closest(/** @type {HTMLLabelElement | null} */ (label)?.control ?? null, isTwin)
 }
 
-/** What the element holds now. */
-export function read() {
+/**
+ * @param {Element} gone
+ * @returns {Element | undefined} the only one like it where it was, in a row with the same text
+ */
+function successorOf(gone) {
+  const holder = acting.path.find((above) => above.isConnected)
+  const alike = [...(holder?.querySelectorAll(CSS.escape(gone.localName)) ?? [])]
+    .filter((other) => ['type', 'name', 'role'].every((name) => other.getAttribute(name) === gone.getAttribute(name)))
+    .slice(0, maxAlike)
+    .filter(
+      (other) =>
+        reportedName(other) === acting.name && (itemOf(other)?.texts.join(' ') ?? '') === itemTextOf(acting.id),
+    )
+  return alike.length === 1 ? alike[0] : alike.find((other) => other.id && other.id === gone.id)
+}
+
+/** What the element holds now, or the one that the page has rendered in its place. */
+function read() {
   const { element, typing, options } = acting
-  const twin = element.isConnected ? null : twinOf(element)
-  const current = twin ?? element
+  const successor = element.isConnected ? element : successorOf(element)
+  const current = successor ?? twinOf(element) ?? element
   const fields =
     typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current]
-  const chosen = element instanceof HTMLSelectElement ? [...element.selectedOptions] : []
+  const chosen = current instanceof HTMLSelectElement ? [...current.selectedOptions] : []
   return {
     value: fields.filter(fieldKind).map(valueIn).join(''),
     password: fields.some(isPassword),
-    checked: [element, current].map(checkStateOf).map(String),
+    checked: [successor ?? element, current].map(checkStateOf).map(String),
     labels: chosen.map(labelOf),
     holds:
       chosen.length === new Set(options).size &&
       options?.every((wanted) => chosen.some((o) => o.value === wanted.value)),
   }
+}
+
+/** Reads again, and more widely, what did not hold at first. */
+export function readOutcome() {
+  return { ...read(), spread: spreadFrom(acting.element) }
 }
 
 /**

@@ -5,7 +5,7 @@ import { roleOf } from '../../observe/page/roles.js'
 import { checkedState, isDisabled, isPassword } from '../../observe/page/states.js'
 import { closest, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
-import { aimAt, obstacleAt, rivalAt, wholeOf } from './aim.js'
+import { aimAt, faceOf, obstacleAt, rivalAt, wholeOf } from './aim.js'
 import { isChooser, listed, matchOptions } from './choices.js'
 import { durableOf } from './durable.js'
 import {
@@ -15,7 +15,6 @@ import {
   onFillEvent,
   pickerValue,
   selectContent,
-  Typing,
   takeFocus,
   valueIn,
 } from './fields.js'
@@ -24,9 +23,10 @@ import { arm, disarm } from './guard.js'
 import { highlight } from './highlight.js'
 import { begin, endRenaming, finishAfter } from './outcome.js'
 import { Query } from './query.js'
-import { scrollerFor } from './scroll.js'
+import { isFrame, isPinnedAway, scrollerFor } from './scroll.js'
 import { describe, mayHideMatches, rankOf } from './search.js'
 import { isStill } from './still.js'
+import { Typing } from './typing.js'
 
 /**
  * @typedef {object} Request
@@ -176,6 +176,8 @@ async function press(element, request, { id }) {
   if (!first) return prepared
   // A click on a frame as a whole goes to its document, where no guard of this one can see it.
   if (element.matches('iframe,embed,object')) return { ...prepared, kind: 'frame' }
+  // Chrome's own media controls keep their events to themselves.
+  if (element.matches('video[controls],audio[controls]')) prepared.kind = 'frame'
   // A press on selected text would drag that text, and not the element.
   if (!request.clicks && !request.point && !fieldKind(element)) getSelection()?.removeAllRanges()
   const strict = !rivalAt(element, elementAt(first) ?? element)
@@ -232,7 +234,11 @@ const steps = {
     if (state === undefined) return problem('notCheckable')
     if (state === request.checked) return { kind: 'done' }
     if (!request.checked && /radio$/.test(roleOf(element))) return problem('radio')
-    return { ...(await press(element, request, acting)), value: String(state) }
+    let prepared = await press(element, request, acting)
+    const face = /covered|clipped|hidden|offscreen|noPointer/.test(prepared.problem?.reason ?? '') && faceOf(element)
+    const byFace = face && (await press(face, request, acting))
+    if (byFace && !byFace.problem) prepared = byFace
+    return { ...prepared, value: String(state) }
   },
 
   async focus(element, request, { id }) {
@@ -256,6 +262,9 @@ const steps = {
   async type(element, request, acting) {
     const trouble = await editProblem(element)
     if (trouble) return trouble
+    const isPicker = element instanceof HTMLInputElement && fieldKind(element) === 'picker'
+    // Keys would make another date of one that is written as the input's own value.
+    if (isPicker && request.value && pickerValue(element, request.value)) return { kind: element.type }
     const typing = new Typing(element)
     acting.typing = typing
     arm({
@@ -267,7 +276,7 @@ const steps = {
     })
     const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element)
     const selected = selectionStart !== selectionEnd || !!getSelection()?.toString()
-    return { kind: fieldKind(element), value: valueIn(element), selected }
+    return { kind: isPicker ? 'segments' : fieldKind(element), value: valueIn(element), selected }
   },
 
   async select(element, request, acting) {
@@ -293,13 +302,21 @@ const steps = {
   upload(element) {
     if (isOff(element)) return problem('disabled')
     if (!(element instanceof HTMLInputElement) || !isFileInput(element)) {
-      return { kind: wholeOf(element).matches('button,a,input') ? 'button' : 'zone' }
+      const whole = wholeOf(element)
+      // The click that looks for a chooser must not send the form.
+      const { type, form } = /** @type {HTMLButtonElement} */ (whole)
+      const fileInputs = type === 'submit' && form ? [...form.querySelectorAll('input[type=file]')] : []
+      if (whole.matches('input[type=submit]') || fileInputs.some((input) => isVisible(input))) return problem('submits')
+      return { kind: whole.matches('button,a,input') ? 'button' : 'zone' }
     }
     return isInert(element) && isVisible(element) ? problem('inert') : { kind: 'input' }
   },
 
   scroll(element, { scroll = {} }) {
     if (!isVisible(element) && element !== document.documentElement) return problem('hidden')
-    return { kind: scroll.by && !scrollerFor(element, scroll) ? 'wheel' : 'pane' }
+    if (!scroll.by && !scroll.to) return isPinnedAway(element) ? problem('offscreen') : { kind: 'pane' }
+    const pane = scrollerFor(element, scroll)
+    if (pane && isFrame(pane)) return { kind: 'frame', frame: describe(pane).id }
+    return { kind: scroll.by && !pane ? 'wheel' : 'pane' }
   },
 }

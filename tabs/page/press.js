@@ -20,6 +20,8 @@ export class Press {
   clicked = false
   #element
   #path
+  /** How much of the path is the control, or its label. */
+  #ownLength
   #released = false
   #captured = false
   /** What the page does as another element loses the focus is no answer to the press. */
@@ -27,6 +29,7 @@ export class Press {
   #addedElsewhere = false
   #closedByPress = false
   #filled = false
+  #blurred = false
   /** @type {Map<HTMLInputElement, string>} */
   #values
   /** @type {Event | undefined} */
@@ -41,11 +44,12 @@ export class Press {
   constructor(element, receiver) {
     this.#element = wholeOf(element)
     this.#path = pathOf(receiver)
+    this.#ownLength = this.#path.findIndex((part) => part === this.#element || part instanceof HTMLLabelElement) + 1
     this.#values = new Map(fieldsNear(this.#element).map((field) => [field, field.value]))
     for (const root of new Set([document, element.getRootNode()]))
       this.#observer.observe(root, { subtree: true, childList: true, characterData: true })
     const options = { capture: true, signal: this.#following.signal }
-    addEventListener('blur', () => this.#last?.eventPhase || this.#pause(), options)
+    addEventListener('blur', () => this.#onBlur(), options)
     addEventListener('focus', () => this.#resumeIf(contains(this.#element, focusedElement())), options)
   }
 
@@ -83,10 +87,9 @@ export class Press {
    */
   sufficed(replaced) {
     const [element, path] = [this.#element, this.#path]
-    const own = path.slice(0, path.findLastIndex((part) => reaches(element, part) || part === element) + 1)
     const vanished = !isVisible(element)
     const answered = !replaced && (this.#addedElsewhere || this.#filled)
-    if (own.some((part) => hearsClick(part) || part.matches(workedByClick))) {
+    if (this.#ownParts().some((part) => hearsClick(part) || part.matches(workedByClick))) {
       if (!vanished) return answered && element.hasAttribute('aria-haspopup')
       return answered && (this.#released || this.#filled || /^(option|menuitem)/.test(roleOf(element)))
     }
@@ -96,18 +99,33 @@ export class Press {
     const nearest = path.find((part) => hearsPress(part) || hearsClick(part))
     const isForPress = !!nearest && !hearsClick(nearest)
     if (vanished) return this.#closedByPress || (isForPress && this.#isInClosedPopup())
-    return isForPress && !element.matches(':disabled') && this.#isCovered()
+    return isForPress && !element.matches(':disabled') && this.#isUnderPointer() && !this.#released
+  }
+
+  /** @returns {boolean} whether it was pushed aside as a field lost the focus, as by an error message, and ignores presses */
+  wasPushedAside() {
+    return this.#blurred && !this.#released && !this.#isUnderPointer() && !this.#ownParts().some(hearsPress)
+  }
+
+  #ownParts() {
+    return this.#path.slice(0, this.#ownLength)
+  }
+
+  #onBlur() {
+    if (this.#last?.eventPhase) return // a listener of the press has moved the focus
+    this.#blurred = true
+    this.#pause()
   }
 
   #isInClosedPopup() {
-    const holder = this.#path[this.#path.indexOf(this.#element) + 1]
-    return !isVisible(holder) && !holder.matches('html,body')
+    const holder = this.#path[this.#ownParts().length]
+    return !!holder && !isVisible(holder) && !holder.matches('html,body')
   }
 
-  #isCovered() {
+  #isUnderPointer() {
     const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (this.#last)
     const { left, right, top, bottom } = this.#element.getBoundingClientRect()
-    return x >= left && x <= right && y >= top && y <= bottom && !this.#released
+    return x >= left && x <= right && y >= top && y <= bottom
   }
 
   /** @param {MutationRecord[]} records */

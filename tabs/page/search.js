@@ -47,12 +47,14 @@ function describeCandidate(element) {
 }
 
 /**
- * How well an element serves as the one that a target means: 0 hidden, 1 behind a modal, 2 there to be used.
+ * How well an element serves as the one that a target means: 0 hidden, 1 behind a modal or faded out, 2 there to be used.
  * @param {Element} element
  */
 export function rankOf(element) {
   if (!isVisible(element)) return 0
-  return isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2
+  const isFadedOut =
+    !element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).pointerEvents === 'none'
+  return isFadedOut || isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2
 }
 
 /** What may be the host of a closed shadow root: an element that is not a common one, or has nothing else to show. */
