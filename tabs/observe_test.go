@@ -138,6 +138,13 @@ const hiddenTexts = `<p>shown</p><p hidden>SECRET</p><p style="visibility:hidden
 	<p style="position:absolute;top:-9999px">SECRET</p><p style="text-indent:-9999px">SECRET</p><p style="color:transparent">SECRET</p>
 	<span style="position:absolute;width:1px;height:1px;overflow:hidden">SECRET</span><p style="position:absolute;clip:rect(0,0,0,0)">SECRET</p>
 	<p style="clip-path:inset(100%)">SECRET</p><p style="transform:scale(0)">SECRET</p><p style="content-visibility:hidden">SECRET</p>
+	<p style="transform:scaleY(0)">SECRET</p><p style="scale:0 1">SECRET</p><p style="position:absolute;clip-path:inset(0 0 100%)">SECRET</p>
+	<p style="font-size:1px">SECRET</p><p style="-webkit-text-fill-color:transparent">SECRET</p><p style="text-indent:100%;white-space:nowrap;overflow:hidden">SECRET</p>
+	<div style="position:relative;overflow:hidden">photo<p style="position:absolute;top:100%">SECRET</p><i style="position:absolute;top:0;right:100%">SECRET</i></div>
+	<div style="position:relative;overflow:hidden;height:20px"><b style="position:absolute">near</b><b style="position:absolute;top:40px">further</b></div>
+	<div style="height:20px;transform-style:preserve-3d;transform:rotateY(180deg)"><b style="position:absolute;backface-visibility:hidden">SECRET</b>
+		<i style="position:absolute;backface-visibility:hidden;transform:rotateY(180deg)">answer</i></div>
+	<p style="clip-path:inset(50% 0 0)">half</p><svg viewBox="0 0 9 2"><text y=1 font-size=1>drawn</text></svg>
 	<div style="height:0;overflow:hidden">SECRET <a href=#>SECRET</a><b style="position:fixed;top:300px">escapes</b></div>
 	<div style="position:fixed;top:0;left:0;translate:-100%"><a href=#>SECRET</a></div><div style="opacity:0;pointer-events:none"><button>SECRET</button></div>
 	<details><summary>more</summary>SECRET</details><template>SECRET</template><noscript>SECRET</noscript><dialog>SECRET</dialog><div popover>SECRET</div>
@@ -163,7 +170,7 @@ func TestHiddenTextIsNeverShown(t *testing.T) {
 	for _, text := range everyLook(t, tab) {
 		wantParts(t, text, "!SECRET")
 	}
-	wantParts(t, seen(t, tab, wholePage()), "shown", "child", "escapes", "root", "painted")
+	wantParts(t, seen(t, tab, wholePage()), "shown", "child", "escapes", "root", "painted", "further", "answer", "half", "drawn")
 }
 
 func TestPasswordsAreNeverShown(t *testing.T) {

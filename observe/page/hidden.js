@@ -2,24 +2,73 @@
 
 import { drawsLigatures, generatedText, iconCharacters } from './names.js'
 import { styleOf } from './style.js'
-import { closest } from './tree.js'
+import { closest, parentOf } from './tree.js'
 
 /**
- * Whether a box is clipped or scaled to nothing, or put far off the page.
+ * Whether a box is clipped or scaled to nothing, turned away, or put off the page.
  * @param {Element} element
  * @param {DOMRect} box
  * @param {CSSStyleDeclaration} style
  * @param {string} position
  */
 export function isTuckedAway(element, box, style, position) {
+  const laidOut = /** @type {HTMLElement} */ (element)
+  const [narrow, flat] = [box.width <= 1, box.height <= 1]
+  if ((narrow && laidOut.offsetWidth > 1) || (flat && laidOut.offsetHeight > 1)) return true
   // A tiny box hides its content by overflow, and may still be a field that people reach through its label.
-  if (box.width <= 1 && box.height <= 1) return /** @type {HTMLElement} */ (element).offsetWidth > 1
-  if (/^inset\((50|100)%|^circle\(0(px|%)/.test(style.clipPath)) return true
+  if (narrow && flat) return false
+  const clipPath = style.clipPath
+  if (clipPath !== 'none' && /^inset\((50|100)%( round |\))|^circle\(0(px|%)/.test(clipPath)) return true
   if (position === 'static' || position === 'sticky') return false
   const offPage = box.right + scrollX <= 0 || box.bottom + scrollY <= 0
   // The offsets tell it from a box that a scroller has carried away.
   if (offPage && Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) < 0) return true
-  return position !== 'relative' && /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip'))
+  if (position === 'relative') return false
+  // In the flow, a box that is clipped from one side is content that scrolling will reveal.
+  if (/^inset\([^)]*\b100%/.test(clipPath) || /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip')))
+    return true
+  return (!narrow && !flat && isSlidOut(laidOut, box)) || facesAway(element, style)
+}
+
+/**
+ * Whether a positioned box lies wholly outside the one that holds it and cuts off its overflow, as a caption does until
+ * it slides in.
+ * @param {HTMLElement} element
+ * @param {DOMRect} box
+ */
+function isSlidOut(element, box) {
+  const holder = element.offsetParent
+  if (!holder || holder === document.body || !/^(hidden|clip)$/.test(styleOf(holder).overflow)) return false
+  const { left, top, right, bottom } = holder.getBoundingClientRect()
+  const isPast = box.left >= right || box.top >= bottom
+  const isBefore = box.right <= left || box.bottom <= top
+  const spills = element.scrollWidth > element.offsetWidth || element.scrollHeight > element.offsetHeight
+  // The rows of a list that a script scrolls are out of sight only for now.
+  return (isPast || (isBefore && !spills)) && !isOneOfRows(element)
+}
+
+/** @param {Element} element */
+function isOneOfRows(element) {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
+  )
+}
+
+/**
+ * Whether it is the far side of a card that flips.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function facesAway(element, style) {
+  if (style.backfaceVisibility !== 'hidden') return false
+  const turn = new DOMMatrix()
+  for (let above = /** @type {Element | null} */ (element); above; above = parentOf(above)) {
+    const { transform, transformStyle, rotate } = styleOf(above)
+    if (above !== element && transformStyle !== 'preserve-3d') break
+    if (rotate !== 'none') return false
+    turn.preMultiplySelf(new DOMMatrix(transform))
+  }
+  return turn.m33 < 0
 }
 
 /**
@@ -28,12 +77,25 @@ export function isTuckedAway(element, box, style, position) {
  * @param {CSSStyleDeclaration} style
  */
 export function isLegible(element, style) {
-  if (style.fontSize === '0px' || Number.parseFloat(style.textIndent) < -500) return false
+  // A drawing has units of its own.
+  if (Number.parseFloat(style.fontSize) <= (element instanceof SVGElement ? 0 : 1)) return false
+  const indent = style.textIndent
+  if (indent !== '0px' && isIndentedAway(indent, style)) return false
   if (drawsLigatures(element, style)) return false
-  if (!/^rgba.*, 0\)$/.test(style.color)) return true
+  if (!/^rgba.*, 0\)$/.test(style.webkitTextFillColor)) return true
   // Transparent text shows through a gradient or an outline, or is laid over a picture of itself, as in a PDF viewer.
   if (style.position === 'absolute' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return true
   return element instanceof SVGElement || !!closest(element, (e) => styleOf(e).backgroundClip === 'text')
+}
+
+/**
+ * @param {string} indent
+ * @param {CSSStyleDeclaration} style
+ */
+function isIndentedAway(indent, style) {
+  const amount = Number.parseFloat(indent)
+  if (!indent.endsWith('%')) return amount < -500 || amount > 5000
+  return Math.abs(amount) >= 100 && style.textWrapMode === 'nowrap'
 }
 
 /**
