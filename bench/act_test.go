@@ -53,7 +53,14 @@ func BenchmarkActions(b *testing.B) {
 			return raw("Input.dispatchMouseEvent", event+`"mouseMoved"}`,
 				event+`"mousePressed","button":"left","clickCount":1}`, event+`"mouseReleased","button":"left","clickCount":1}`)
 		}, "255", "310"))...)
-	compare("fill by label", 60, both(`await tab.fill({label: 'Name'}, %q)`, `await page.getByLabel('Name').fill(%q)`, "Ada", "Grace")...)
+	compare("fill by label", 200, append(
+		both(`await tab.fill({label: 'Name'}, %q)`, `await page.getByLabel('Name').fill(%q)`, "Ada", "Grace"),
+		alternating("raw CDP", func(text string) contender {
+			return timed("raw CDP", func() { // in turn, or the text could overtake the selection
+				raw("Runtime.evaluate", `{"expression":"document.querySelector('input').select()"}`).run()
+				raw("Input.insertText", `{"text":"`+text+`"}`).run()
+			})
+		}, "Ada", "Grace"))...)
 	compare("evaluate", 200, append(
 		both(`await tab.evaluate(s => document.title + s, {arg: %q})`, `return page.evaluate(s => document.title + s, %q)`, "a", "b"),
 		raw("Runtime.evaluate", `{"expression":"document.title"}`))...)

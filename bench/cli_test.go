@@ -30,12 +30,14 @@ const formPage = `<!doctype html><title>Form</title>
 
 func BenchmarkCLI(b *testing.B) {
 	url := serve(b, formPage)
-	ours, theirs := newSession(b).open(url), newAgentBrowser(b)
+	ours, theirs, raw := newSession(b).open(url), newAgentBrowser(b), rawCDP(b, url)
 	theirs("open", url)
 
 	compare("one trivial call that reaches the page", 101,
 		timed("tabrepl", func() { ours.Eval(`tab.evaluate('1 + 1')`) }),
-		timed("agent-browser", func() { theirs("eval", "1 + 1") }))
+		timed("agent-browser", func() { theirs("eval", "1 + 1") }),
+		timed("tabrepl --version", func() { ours.OK("--version") }),
+		raw("Runtime.evaluate", `{"expression":"1 + 1"}`))
 
 	round := 0
 	fills := func(format string) (steps []string) {

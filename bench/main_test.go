@@ -6,6 +6,7 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -48,9 +49,9 @@ func (c contender) after(prepare func()) contender {
 // median and quartiles, and how many times the first one's time the others take.
 func compare(work string, rounds int, contenders ...contender) (medians []time.Duration) {
 	samples := make([][]time.Duration, len(contenders))
+	order := rand.New(rand.NewPCG(1, 2)) // each pays for what the one before it left running, so that must vary
 	for round := range rounds + 1 {
-		for turn := range contenders {
-			i := (turn + round) % len(contenders) // so that none always follows the same one
+		for _, i := range order.Perm(len(contenders)) {
 			if took := contenders[i].run(); round > 0 {
 				samples[i] = append(samples[i], took)
 			}

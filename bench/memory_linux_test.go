@@ -19,18 +19,25 @@ func BenchmarkMemory(b *testing.B) {
 	status := user.Status("-s", "mcp")
 	time.Sleep(5 * time.Second) // at rest, for both collectors
 
-	for name, weigh := range map[string]func(*testing.B, ...int) float64{"RSS": residentMiB, "PSS": proportionalMiB} {
-		report("memory without Chrome, "+name, "tabrepl %.0f MiB (server, supervisor and worker) | Playwright MCP %.0f MiB",
-			weigh(b, ours.pid, status.SupervisorPid, status.WorkerPid), weigh(b, playwright.pid))
+	for _, measure := range []struct {
+		name string
+		kiB  func(process.MemoryMapsStat) uint64
+	}{
+		{"RSS", func(m process.MemoryMapsStat) uint64 { return m.Rss }},
+		// A page that several processes share is split between them.
+		{"PSS", func(m process.MemoryMapsStat) uint64 { return m.Pss }},
+		// Without the pages of the programs' files, which the system can drop at any time.
+		{"anonymous", func(m process.MemoryMapsStat) uint64 { return m.Anonymous }},
+	} {
+		weigh := func(pids ...int) (mebibytes float64) {
+			for _, pid := range pids {
+				maps, err := (&process.Process{Pid: int32(pid)}).MemoryMaps(true)
+				check(b, err)
+				mebibytes += float64(measure.kiB((*maps)[0])) / (1 << 10)
+			}
+			return mebibytes
+		}
+		report("memory without Chrome, "+measure.name, "tabrepl %.0f MiB (server, supervisor and worker) | Playwright MCP %.0f MiB",
+			weigh(ours.pid, status.SupervisorPid, status.WorkerPid), weigh(playwright.pid))
 	}
-}
-
-// proportionalMiB adds up the memory of processes, with a page that several share split between them (PSS).
-func proportionalMiB(b *testing.B, pids ...int) (total float64) {
-	for _, pid := range pids {
-		maps, err := (&process.Process{Pid: int32(pid)}).MemoryMaps(true)
-		check(b, err)
-		total += float64((*maps)[0].Pss) / (1 << 10)
-	}
-	return total
 }

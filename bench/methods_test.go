@@ -52,7 +52,10 @@ func BenchmarkEveryMethod(b *testing.B) {
 // BenchmarkLargeValues passes values of 2 and 20 MB each way through evaluate.
 func BenchmarkLargeValues(b *testing.B) {
 	url := serve(b, `<title>Blank</title>`)
-	ours, playwright := newSession(b).open(url), newPlaywright(b).open(url)
+	ours, playwright, raw := newSession(b).open(url), newPlaywright(b).open(url), rawCDP(b, url)
+	evaluate := func(expression string) contender {
+		return raw("Runtime.evaluate", fmt.Sprintf(`{"expression":%q,"returnByValue":true}`, expression))
+	}
 	for _, megabytes := range []int{2, 20} {
 		for _, shape := range [][2]string{
 			{"text", fmt.Sprintf(`'0123456789'.repeat(%d00000)`, megabytes)},
@@ -61,9 +64,13 @@ func BenchmarkLargeValues(b *testing.B) {
 			build := `globalThis.value = ` + shape[1] + `; void 0`
 			ours.cell(build + `; await tab.evaluate(() => { ` + build + ` })`)
 			playwright.run(build+`; await page.evaluate(() => { `+build+` })`, nil)
+			evaluate(build).run()
+			text, _ := playwright.run(`return JSON.stringify(value)`, nil)
 			work := fmt.Sprintf("evaluate, %d MB of %s ", megabytes, shape[0])
-			compare(work+"in", 3, ours.doing(`await tab.evaluate(v => v.length, {arg: value})`), playwright.doing(`return page.evaluate(v => v.length, value)`))
-			compare(work+"out", 3, ours.doing(`(await tab.evaluate(() => value)).length`), playwright.doing(`return (await page.evaluate(() => value)).length`))
+			compare(work+"in", 5, ours.doing(`await tab.evaluate(v => v.length, {arg: value})`),
+				playwright.doing(`return page.evaluate(v => v.length, value)`), evaluate(text+".length"))
+			compare(work+"out", 5, ours.doing(`(await tab.evaluate(() => value)).length`),
+				playwright.doing(`return (await page.evaluate(() => value)).length`), evaluate("value"))
 		}
 	}
 }
@@ -73,7 +80,7 @@ func BenchmarkEverydayCalls(b *testing.B) {
 	url := serveShop(b)
 	ours, playwright := newSession(b).open(url), newPlaywright(b).open(url)
 	for _, work := range [][3]string{
-		{"goto", `await tab.goto('` + url + `')`, `await page.goto('` + url + `', {waitUntil: 'domcontentloaded'})`},
+		{"goto, with the title", `await tab.goto('` + url + `')`, `await page.goto('` + url + `', {waitUntil: 'domcontentloaded'}); await page.title()`},
 		{"wait for text that is there", `await tab.expect({text: 'Oak tray'})`, `await page.getByText('Oak tray').waitFor()`},
 		{"select", `await tab.select({label: 'Country'}, 'Peru')`, `await page.getByLabel('Country').selectOption('Peru')`},
 		{"check and uncheck", `await tab.check('[name=gift]'); await tab.uncheck('[name=gift]')`, `await page.check('[name=gift]'); await page.uncheck('[name=gift]')`},

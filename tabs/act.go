@@ -149,6 +149,9 @@ type outcome struct {
 	hasValue bool
 }
 
+// outcomeLag is how long a fill's outcome is awaited unasked, once the page has signalled its value.
+const outcomeLag = 3 * time.Millisecond
+
 // finish reads the outcome of input that was sent with the result sendErr.
 func (r *run) finish(ctx context.Context, p *prepared, sendErr error, function string, args ...any) (outcome, error) {
 	t := r.tab
@@ -164,7 +167,11 @@ func (r *run) finish(ctx context.Context, p *prepared, sendErr error, function s
 		}
 		t.mu.Lock()
 		pushed()
+		entered := r.activity.signals[p.token].Value != nil
 		t.mu.Unlock()
+		if !read && entered && p.Kind == "text" {
+			_, _ = t.waitUpTo(ctx, outcomeLag, pushed) // asking reports what ended the wait
+		}
 		if !read {
 			var answered bool
 			answered, err = t.askUnless(ctx, r.activity, pushed, p.doc, function, &out, args...)
