@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,16 +27,17 @@ func Diff(before, after *Document) string {
 	}
 	lastPlace := ""
 	all := changes(texts(before.Lines), texts(after.Lines))
-	for _, change := range all {
+	for _, change := range splitLabels(all, before.Lines, after.Lines) {
 		removed, added := before.Lines[change.Start:change.End], after.Lines[change.ReplStart:change.ReplEnd]
 		// What is pushed or scrolled over the edge is not gone from the page, for all we know.
-		if len(out)+len(all) > 1 && leftTheView(removed, added) {
+		scrolledOff := len(added) == 0 && change.ReplStart < len(after.Lines) && after.Lines[change.ReplStart].Top
+		if len(out)+len(all) > 1 && (scrolledOff || leftTheView(removed, added)) {
 			out = append(out, Note("%s no longer in view", counted(float64(len(removed)), "line")))
 			continue
 		}
-		lines, placed := describeChange(texts(removed), texts(added))
-		if place := placeOf(slices.Concat(added, removed)[0]); !placed && place != lastPlace && place != "" {
-			out, lastPlace = append(out, "@ "+place), place
+		lines, placed := describeChange(removed, added)
+		if place := placeOf(slices.Concat(added, removed)[0]); !placed && place != lastPlace {
+			out, lastPlace = append(out, "@ "+cmp.Or(place, "page")), place
 		}
 		if !placed && change.ReplStart > 0 && (len(removed) == 0 || len(added) == 0 || isBare(added[0].Text)) {
 			if previous := after.Lines[change.ReplStart-1].Text; !strings.HasSuffix(lastPlace, previous) && !strings.HasSuffix(previous, "]:") {
@@ -47,17 +49,32 @@ func Diff(before, after *Document) string {
 	return strings.Join(out, "\n")
 }
 
+// splitLabels parts the new label of a region, which says how far it has scrolled, from the change to its first lines.
+func splitLabels(all []lcs.Diff, before, after []Line) (split []lcs.Diff) {
+	for _, d := range all {
+		if d.Start < d.End && d.ReplStart < d.ReplEnd && d.End-d.Start+d.ReplEnd-d.ReplStart > 2 {
+			was, now := before[d.Start].Text, after[d.ReplStart].Text
+			if strings.HasSuffix(now, "]:") && firstRef(now) == firstRef(was) {
+				split = append(split, lcs.Diff{Start: d.Start, End: d.Start + 1, ReplStart: d.ReplStart, ReplEnd: d.ReplStart + 1})
+				d.Start, d.ReplStart = d.Start+1, d.ReplStart+1
+			}
+		}
+		split = append(split, d)
+	}
+	return split
+}
+
 func leftTheView(removed, added []Line) bool {
 	if len(removed) == 0 || len(added) > 1 {
 		return false
 	}
 	first, last := removed[0], removed[len(removed)-1]
 	if len(added) == 0 {
-		return first.Edge || last.Edge
+		return first.Top || last.Bottom
 	}
 	// The edge may also fall within a line, after one of its controls.
 	rest, cut := strings.CutPrefix(first.Text, added[0].Text)
-	return last.Edge && cut && strings.HasPrefix(rest, " [")
+	return last.Bottom && cut && strings.HasPrefix(rest, " [")
 }
 
 // scrolledPart keeps how far the page is scrolled, and drops how long it is.
@@ -123,26 +140,27 @@ func head(line string, limit int) string {
 }
 
 // describeChange writes one run of changed lines. It is placed if its refs alone say where it is.
-func describeChange(removed, added []string) (lines []string, placed bool) {
+func describeChange(removed, added []Line) (lines []string, placed bool) {
 	placed = true
-	gone := 0
+	gone, indent := 0, maxIndent
 	for len(removed) > 0 || len(added) > 0 {
 		match := -1
 		if len(removed) > 0 {
-			match = slices.IndexFunc(added[:min(len(added), 8)], func(line string) bool { return areAlike(removed[0], line) })
+			match = slices.IndexFunc(added[:min(len(added), 8)], func(line Line) bool { return areAlike(removed[0].Text, line.Text) })
 		}
 		switch {
 		case match == 0:
-			edit, states := describeEdit(removed[0], added[0])
+			edit, states := describeEdit(removed[0].Text, added[0].Text)
 			lines, placed = append(lines, edit...), placed && states
 			removed, added = removed[1:], added[1:]
 		case match < 0 && len(removed) > 0:
 			if gone++; gone <= shownRemovals {
-				lines = append(lines, "- "+head(removed[0], 20))
+				lines = append(lines, "- "+head(removed[0].Text, 20))
 			}
 			removed, placed = removed[1:], false
 		default:
-			lines, added, placed = append(lines, "+ "+added[0]), added[1:], false
+			indent = min(indent, added[0].Indent)
+			lines, added, placed = append(lines, "+ "+strings.Repeat(" ", added[0].Indent-indent)+added[0].Text), added[1:], false
 		}
 	}
 	if gone > shownRemovals {
@@ -154,8 +172,7 @@ func describeChange(removed, added []string) (lines []string, placed bool) {
 // areAlike reports whether b is an edit of a: they share their first ref, or all but their refs, or a quarter of their ends.
 func areAlike(a, b string) bool {
 	if refA, refB := firstRef(a), firstRef(b); refA != "" && refB != "" {
-		return refA == refB || withoutRefs(a) == withoutRefs(b) || slices.Contains(refPattern().FindAllString(b, -1), refA) ||
-			slices.Contains(refPattern().FindAllString(a, -1), refB)
+		return refA == refB || withoutRefs(a) == withoutRefs(b) || slices.Contains(refsOf(b), refA) || slices.Contains(refsOf(a), refB)
 	}
 	shorter := min(len(a), len(b))
 	same := 0
@@ -172,11 +189,16 @@ var refPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 func firstRef(text string) string { return refPattern().FindString(text) }
 
-func withoutRefs(text string) string { return refPattern().ReplaceAllString(text, "") }
+func refsOf(text string) []string { return refPattern().FindAllString(text, -1) }
+
+// withoutRefs also drops the focus, which an element loses when it is rendered again.
+func withoutRefs(text string) string {
+	return refPattern().ReplaceAllString(strings.Replace(text, " focused", "", 1), "")
+}
 
 // describeEdit writes the change within a line. If only controls changed state, it gives just those.
 func describeEdit(before, after string) (lines []string, states bool) {
-	if withoutRefs(before) == withoutRefs(after) { // it was rendered again
+	if withoutRefs(before) == withoutRefs(after) && !slices.Equal(refsOf(before), refsOf(after)) { // it was rendered again
 		return []string{"~ " + after}, true
 	}
 	a, b := slices.Collect(atoms(before+" ")), slices.Collect(atoms(after+" "))

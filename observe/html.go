@@ -30,7 +30,7 @@ func appendMarkup(parent *html.Node, nodes Nodes, mark func(*Node) html.Attribut
 				holder = element("span", mark(n))
 				parent.AppendChild(holder)
 			}
-			appendText(holder, n.Text, true)
+			holder.AppendChild(rawText(n.Text))
 			continue
 		}
 		tag := n.Tag
@@ -40,7 +40,7 @@ func appendMarkup(parent *html.Node, nodes Nodes, mark func(*Node) html.Attribut
 		}
 		child := element(tag, attributes(n.Attrs, slices.Sorted(maps.Keys(n.Attrs))...)...)
 		if n.Value != nil && (tag == "textarea" || tag == "select") {
-			appendText(child, *n.Value, true)
+			child.AppendChild(rawText(*n.Value))
 		}
 		if mark != nil {
 			child.Attr = slices.Insert(child.Attr, 0, mark(n))

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -29,6 +30,39 @@ func linkLabel(n *Node, text string, extra ...string) string {
 	return "[" + escape(text) + "](" + strings.Join(parts, " ") + ")"
 }
 
+// imageLabel writes a picture as Markdown would: ![A red kite].
+func imageLabel(n *Node) string {
+	if opensLikeOurs(n.Name) {
+		return "[img " + quote(n.Name) + "]"
+	}
+	return "![" + escape(n.Name) + "]"
+}
+
+// itemMarker writes the bullet or the number of a list item, as the page does.
+func itemMarker(n *Node) string {
+	if n.Ordinal == nil {
+		return "- "
+	}
+	number, marker := *n.Ordinal, ""
+	switch {
+	case n.Type == "" || number < 1 || number > 3999:
+		marker = strconv.Itoa(number)
+	case strings.HasSuffix(n.Type, "roman"):
+		numerals := strings.Fields("m cm d cd c xc l xl x ix v iv i")
+		for i, value := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
+			marker, number = marker+strings.Repeat(numerals[i], number/value), number%value
+		}
+	default:
+		for ; number > 0; number = (number - 1) / 26 {
+			marker = string(rune('a'+(number-1)%26)) + marker
+		}
+	}
+	if strings.HasPrefix(n.Type, "upper") {
+		marker = strings.ToUpper(marker)
+	}
+	return marker + ". "
+}
+
 // details are what follows the ref and the value.
 func details(n *Node) (parts []string) {
 	add := func(when bool, words ...string) {
@@ -36,7 +70,7 @@ func details(n *Node) (parts []string) {
 			parts = append(parts, words...)
 		}
 	}
-	add(n.Type != "", "type="+n.Type)
+	add(n.Type != "" && n.Role != "listitem", "type="+n.Type)
 	add(n.Modal, "modal")
 	add(n.Affordance != "", n.Affordance)
 	if n.States != nil {
@@ -48,13 +82,15 @@ func details(n *Node) (parts []string) {
 	if n.Error != "" {
 		parts = append(parts, "error", quote(n.Error))
 	}
-	if len(n.Hint) == 2 {
+	if len(n.Hint) == 2 && !n.hintShown {
 		parts = append(parts, n.Hint[0], quote(n.Hint[1]))
 	}
 	if n.needsItem {
 		parts = append(parts, "in", quote(shorten(n.Item, 60)))
 	}
-	if len(n.Options) > 0 {
+	if n.optionsAs != nil {
+		parts = append(parts, "options as", n.optionsAs.Ref())
+	} else if len(n.Options) > 0 {
 		parts = append(parts, optionList(n))
 	}
 	if beyond := n.Extent.String(); beyond != "" {

@@ -37,18 +37,27 @@ func Markdown(c *Capture) (string, error) {
 	return string(text), err
 }
 
-type surroundings struct{ inCell, inPre bool }
+type surroundings struct {
+	// oneLine is set in a cell or a link, where Markdown has no blocks.
+	oneLine, inCell bool
+	// link is the address of a card, which goes on its heading.
+	link string
+}
 
 // simplify builds HTML whose tags say how the page is really laid out, in the few that Markdown has.
 func simplify(parent *html.Node, nodes Nodes, in surroundings) {
 	for _, n := range nodes {
 		switch {
 		case n.Kind == kindText:
-			appendText(parent, n.Text, in.inPre)
+			appendText(parent, n.Text)
 		case n.Value != nil:
-			appendText(parent, " "+*n.Value+" ", in.inPre)
-		case isTable(n) && !in.inCell:
+			appendText(parent, " "+*n.Value+" ")
+		case isTable(n) && !in.oneLine:
 			simplifyTable(parent, n)
+		case n.Language != nil && !in.oneLine:
+			code := element("pre", html.Attribute{Key: "class", Val: "language-" + *n.Language})
+			code.AppendChild(rawText(plainText(Nodes{n})))
+			parent.AppendChild(code)
 		case n.Tag == "img" && n.Attrs["alt"] == "": // decoration
 		default:
 			simplifyElement(parent, n, in)
@@ -59,33 +68,45 @@ func simplify(parent *html.Node, nodes Nodes, in surroundings) {
 func simplifyElement(parent *html.Node, n *Node, in surroundings) {
 	if tick := fieldText(n); tick != "" {
 		box := element(tickTag, html.Attribute{Key: "text", Val: tick})
-		appendText(box, "x", false) // keeps the spaces around it
+		appendText(box, "x") // keeps the spaces around it
 		parent.AppendChild(box)
-		appendText(parent, " ", false)
+		appendText(parent, " ")
 	}
-	tag := markdownTag(n, in)
+	tag, attrs := markdownTag(n, in), attributes(n.Attrs, "href", "src", "alt", "start")
 	if tag == "ol" {
 		simplifyOrdered(parent, n, in)
 		return
 	}
-	spaced := n.Padded || n.Block && in.inCell
-	if spaced {
-		appendText(parent, " ", false)
+	if tag == "a" && !in.oneLine && n.Children.any(func(inner *Node) bool { return inner.Level > 0 }) {
+		tag, in.link = "div", n.Attrs["href"]
+	}
+	spaced := n.Padded || n.Block && in.oneLine
+	if in.inCell && n.Role == "listitem" && parent.LastChild != nil && strings.TrimSpace(parent.LastChild.Data) != "" {
+		parent.AppendChild(element("br"))
+	} else if spaced {
+		appendText(parent, " ")
 	}
 	holder := parent
-	if n.Block && !in.inCell && slices.Contains(inlineTags(), tag) {
-		holder = element("div")
-		parent.AppendChild(holder)
+	nest := func(tag string, attrs ...html.Attribute) {
+		holder.AppendChild(element(tag, attrs...))
+		holder = holder.LastChild
+	}
+	if n.Block && !in.oneLine && slices.Contains(inlineTags(), tag) {
+		nest("div")
 	}
 	if tag != "" {
-		child := element(tag, attributes(n.Attrs, "href", "src", "alt", "start", "class")...)
-		holder.AppendChild(child)
-		holder = child
+		nest(tag, attrs...)
 	}
-	in.inPre = in.inPre || tag == "pre"
+	if n.Level > 0 && in.link != "" {
+		nest("a", html.Attribute{Key: "href", Val: in.link})
+	}
+	if n.Struck && !n.Children.any(func(inner *Node) bool { return inner.Block }) {
+		nest("del")
+	}
+	in.oneLine = in.oneLine || tag == "a"
 	simplify(holder, n.Children, in)
-	if spaced {
-		appendText(parent, " ", false)
+	if spaced && (!in.inCell || n.Role != "listitem") {
+		appendText(parent, " ")
 	}
 }
 
@@ -114,23 +135,27 @@ func simplifyOrdered(parent *html.Node, n *Node, in surroundings) {
 }
 
 func inlineTags() []string {
-	return []string{"a", "img", "br", "b", "strong", "i", "em", "code", "kbd", "samp", "tt", "s", "del", "strike"}
+	return []string{"a", "img", "br", "b", "strong", "i", "em", "code", "kbd", "samp", "tt"}
 }
 
 // markdownTag returns the tag that stands for the node, or "" if only its content matters.
 func markdownTag(n *Node, in surroundings) string {
 	switch {
 	case n.Tag == "a" && strings.HasPrefix(n.Attrs["href"], "javascript:"):
+	case in.inCell && n.Tag != "a" && strings.Contains(n.Children.text(), "|"): // in code it would not be escaped
 	case slices.Contains(inlineTags(), n.Tag):
 		return n.Tag
-	case in.inCell:
-		return ""
+	case in.oneLine:
 	case n.Level > 0:
 		return "h" + strconv.Itoa(n.Level)
-	case slices.Contains([]string{"p", "ul", "ol", "li", "pre", "blockquote", "hr"}, n.Tag):
+	case slices.Contains([]string{"p", "ul", "ol", "li", "blockquote", "hr"}, n.Tag):
 		return n.Tag
+	case n.Role == "list":
+		return "ul"
+	case n.Role == "listitem":
+		return "li"
 	}
-	if (n.Block || n.Frame != nil) && !in.inCell {
+	if (n.Block || n.Frame != nil) && !in.oneLine {
 		return "div"
 	}
 	return ""
@@ -154,7 +179,7 @@ func simplifyTable(parent *html.Node, n *Node) {
 			}
 			// A span across is written once. One down is repeated, so that each row stands alone.
 			if x < len(row) && row[x] != nil && (x == 0 || row[x] != row[x-1]) {
-				simplify(cell, row[x].Children, surroundings{inCell: true})
+				simplify(cell, row[x].Children, surroundings{oneLine: true, inCell: true})
 			}
 			line.AppendChild(cell)
 		}
@@ -188,15 +213,13 @@ func attributes(attrs map[string]string, names ...string) (list []html.Attribute
 	return list
 }
 
+func rawText(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
+
 // appendText adds text whose newlines are real ones.
-func appendText(parent *html.Node, text string, inPre bool) {
-	if inPre {
-		parent.AppendChild(&html.Node{Type: html.TextNode, Data: text})
-		return
-	}
+func appendText(parent *html.Node, text string) {
 	for line := range strings.Lines(text) {
 		line, breaks := strings.CutSuffix(line, "\n")
-		parent.AppendChild(&html.Node{Type: html.TextNode, Data: line})
+		parent.AppendChild(rawText(line))
 		if breaks {
 			parent.AppendChild(element("br"))
 		}

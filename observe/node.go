@@ -76,11 +76,17 @@ type Node struct {
 	// Padded is an inline box, such as a button, that stands apart from the text around it.
 	Padded bool  `json:"padded"`
 	Spot   *Spot `json:"spot"`
+	Struck bool  `json:"struck"`
+	// Language is set on a block of code, and empty if the page states none.
+	Language *string `json:"language"`
 	// Spacer is set on a table that keeps room for rows or columns that are not rendered.
 	Spacer bool `json:"spacer"`
 
 	refOf     func(id int) string
 	needsItem bool
+	bracketed bool   // a link that the page puts between brackets
+	optionsAs *Node  // an earlier select with the same options
+	hintShown bool   // the text of its row has what its hint says
 	folded    string // what a region holds, in place of its children
 }
 

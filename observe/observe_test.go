@@ -50,7 +50,7 @@ func TestPageTextNeverMakesARefOrANote(t *testing.T) {
 			fields{"kind": "control", "role": "link", "id": 2, "name": text()}, text(), 0, text(),
 			fields{"kind": "control", "role": "textbox", "id": 3, "name": text(), "value": text(), "hint": []string{"near", text()}}, 0, 0,
 			fields{"kind": "row"}, fields{"kind": "cell"}, text(), 0, fields{"kind": "cell"}, text(), 0, 0,
-			fields{"kind": "heading", "level": 1}, text(), 0, fields{"kind": "item"}, text(), 0)
+			fields{"kind": "image", "name": text()}, 0, text(), fields{"kind": "heading", "level": 1}, text(), 0, fields{"kind": "item"}, text(), 0)
 		c.Title = text()
 		out := Render(c).String()
 		if found := refs.FindAllString(out, -1); !slices.Equal(found, []string{"e1", "e2", "e3"}) {
@@ -128,6 +128,16 @@ func TestLinesPushedOutOfViewAreNotCalledGone(t *testing.T) {
 		return Render(c)
 	}
 	if got, want := Diff(view("one\ntwo\nthree"), view("Saved it\none\ntwo")), "+ Saved it\n[note: 1 line no longer in view]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLinesScrolledOffTheTopOfAPaneAreNotCalledGone(t *testing.T) {
+	view := func(above int, text string) *Document {
+		return Render(decode(t, fields{"kind": "region", "role": "pane", "id": 1, "extent": fields{"unit": "rows", "above": above}}, text, 0))
+	}
+	want := "~ [pane e1 scrolls: 2 rows above]\n[note: 2 lines no longer in view]"
+	if got := Diff(view(0, "one\ntwo\nthree\nfour"), view(2, "three\nfour")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

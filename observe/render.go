@@ -2,7 +2,6 @@ package observe
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -10,91 +9,17 @@ const (
 	beside = " · "
 	// maxIndent keeps the size of the text in step with the page, however deeply its regions nest.
 	maxIndent = 16
-	// A control that shows more text than this, other than its name, opens like a region.
-	maxShown = 120
 )
-
-// Document is a rendered observation.
-type Document struct {
-	// Page is the title and address. Beyond says how much lies outside the viewport.
-	Page, Beyond string
-	Lines        []Line
-}
-
-// Line is one line of an observation, and where it stands.
-type Line struct {
-	Text    string
-	Indent  int
-	Region  string // the innermost, as "form e4"
-	Heading string // the latest in that region
-	// Edge is set on a line next to what is scrolled out of sight.
-	Edge bool
-	// runsOn prints the only line of a region after its label. A diff still compares the two apart.
-	runsOn bool
-}
-
-// Render writes a capture as text. See docs/observing.md for the format.
-func Render(c *Capture) *Document {
-	dropRepeatedLabels(c.Nodes)
-	w := &writer{}
-	w.nodes(joinLinkItems(c.Nodes))
-	w.endLine()
-	return newDocument(c, w.lines)
-}
-
-func markEdges(lines []Line, extent *Extent) {
-	if len(lines) > 0 && extent != nil {
-		lines[0].Edge = lines[0].Edge || extent.Above > 0
-		lines[len(lines)-1].Edge = lines[len(lines)-1].Edge || extent.Below > 0
-	}
-}
-
-func newDocument(c *Capture, lines []Line) *Document {
-	markEdges(lines, c.Extent)
-	for _, omitted := range c.Omissions() {
-		lines = append(lines, Line{Text: Note("%s", omitted)})
-	}
-	page := escapeURL(shorten(Sanitize(c.URL), 300))
-	if title := strings.Join(strings.Fields(Sanitize(c.Title)), " "); title != "" {
-		page = strings.ReplaceAll(escape(shorten(title, 200)), "·", `\·`) + beside + page
-	}
-	return &Document{Page: page, Beyond: c.Extent.String(), Lines: lines}
-}
-
-func (d *Document) header() string {
-	if d.Beyond == "" {
-		return d.Page
-	}
-	return d.Page + beside + d.Beyond
-}
-
-func (d *Document) String() string {
-	var text strings.Builder
-	size := len(d.header())
-	for _, line := range d.Lines {
-		size += 1 + line.Indent + len(line.Text)
-	}
-	text.Grow(size)
-	text.WriteString(d.header())
-	for _, line := range d.Lines {
-		if line.runsOn {
-			text.WriteByte(' ')
-		} else {
-			text.WriteString("\n" + strings.Repeat(" ", line.Indent))
-		}
-		text.WriteString(line.Text)
-	}
-	return text.String()
-}
 
 // writer lays nodes out in lines. Page text is escaped a whole run at a time, so that it cannot
 // build a ref or a bracket from several pieces.
 type writer struct {
-	lines []Line
-	at    Line            // where the next line stands
-	line  strings.Builder // the line so far
-	prose strings.Builder // page text that has yet to be escaped and added to it
-	gap   string          // owed before more on the same line
+	lines  []Line
+	at     Line            // where the next line stands
+	line   strings.Builder // the line so far
+	prose  strings.Builder // page text that has yet to be escaped and added to it
+	gap    string          // owed before more on the same line
+	indent string          // of a line of code, owed before its first word
 	// marker starts the next line: that of a list item.
 	marker string
 	// oneLine is set inside a cell or a heading, where blocks cannot have lines of their own.
@@ -111,13 +36,17 @@ func (w *writer) nodes(nodes Nodes) {
 		case kindControl:
 			w.control(n)
 		case kindImage:
-			w.ours("[img " + quote(n.Name) + "]")
+			w.ours(imageLabel(n))
+			if n.Children.any(hasRef) || !strings.Contains(gist(n.Name), gist(n.Children.text())) { // a chart has words of its own
+				w.space()
+				w.nodes(n.Children)
+			}
 		case kindNote:
 			w.endLine()
 			w.ours(Note("%s", n.Text))
 			w.endLine()
 		case kindRegion:
-			w.region(n, n.Name)
+			w.region(n, regionName(n))
 		case kindHeading:
 			w.heading(n)
 		case kindItem:
@@ -147,7 +76,12 @@ func (w *writer) text(text string) {
 		} else {
 			w.gap = beside
 		}
-		text = text[end+1:]
+		rest := text[end+1:]
+		if text[end] == '\n' && !w.oneLine {
+			code := strings.TrimLeft(rest, " ")
+			w.indent, rest = rest[:len(rest)-len(code)], code
+		}
+		text = rest
 	}
 }
 
@@ -177,8 +111,10 @@ func (w *writer) space() {
 func (w *writer) payGap() {
 	if !w.isBlank() {
 		w.prose.WriteString(w.gap)
+	} else {
+		w.prose.WriteString(w.indent)
 	}
-	w.gap = ""
+	w.gap, w.indent = "", ""
 }
 
 // ours adds text that is already safe.
@@ -218,7 +154,7 @@ func (w *writer) endLine() {
 		return
 	}
 	w.flushProse()
-	w.gap = ""
+	w.gap, w.indent = "", ""
 	if w.line.Len() == 0 {
 		return
 	}
@@ -256,53 +192,13 @@ func (w *writer) content(n *Node) {
 	}
 }
 
-func (w *writer) control(n *Node) {
-	shown := strings.Join(strings.Fields(n.Children.text()), " ")
-	name, shownGist := n.Name, gist(shown)
-	named := shownGist == "" || strings.Contains(gist(name), shownGist) || n.Value != nil && gist(*n.Value) == shownGist
-	holdsControls := n.Children.any(hasRef)
-	if holdsControls || !named && len(shown) > maxShown {
-		if len(n.Children) > 0 && trimLabel(n.Children[0], name, false) {
-			w.region(n, name)
-		} else {
-			w.region(n, nameBeside(n))
-		}
-		return
-	}
-	var extra []string
-	if !named && strings.Contains(shownGist, gist(name)) {
-		name = shown
-	} else if !named || losesSign(name, shown) {
-		extra = []string{"shows", quote(shown)}
-	}
-	if n.Role == "link" {
-		w.ours(linkLabel(n, name, extra...))
-		return
-	}
-	w.space()
-	w.ours(label(n, name, extra...))
-	w.space()
-}
-
-// losesSign reports whether a name says the same as the text but for a number's sign, or the mark of a raised one.
-func losesSign(name, shown string) bool {
-	if !strings.ContainsAny(shown, "-−^_") || gist(name) != gist(shown) {
-		return false
-	}
-	for word := range strings.FieldsSeq(shown) {
-		if strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "-−^_") && !strings.Contains(name, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// nameBeside returns the name of a control that opens like a region, unless its content says as much.
-func nameBeside(n *Node) string {
-	if strings.Contains(gist(spoken(n.Children)), gist(n.Name)) {
+// regionName is empty for a region that starts with its name as a heading.
+func regionName(n *Node) string {
+	at := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Kind != kindText || hasContent(child) })
+	if at >= 0 && n.Children[at].Kind == kindHeading && spoken(n.Children[at].Children) == n.Name {
 		return ""
 	}
-	return shorten(n.Name, maxShown)
+	return n.Name
 }
 
 func (w *writer) region(n *Node, name string) {
@@ -348,10 +244,7 @@ func (w *writer) heading(n *Node) {
 func (w *writer) item(n *Node) {
 	w.endLine()
 	if !w.oneLine {
-		w.marker = "- "
-		if n.Ordinal != nil {
-			w.marker = strconv.Itoa(*n.Ordinal) + ". "
-		}
+		w.marker = itemMarker(n)
 	}
 	w.at.Indent++
 	w.content(n)

@@ -82,7 +82,7 @@ func isHeader(row Nodes) bool {
 	return slices.ContainsFunc(row, header) && !slices.ContainsFunc(row, func(cell *Node) bool { return !header(cell) && cellText(cell) != "" })
 }
 
-// cellText is the string that a cell shows. One that shows only pictures gives their alternative text.
+// cellText is the string that a cell shows. One that shows only pictures gives their alternative text, or the name of its icon.
 func cellText(cell *Node) string {
 	if cell == nil {
 		return ""
@@ -95,6 +95,9 @@ func cellText(cell *Node) string {
 		if alt := n.Attrs["alt"]; alt != "" {
 			alts = append(alts, alt)
 		}
+	}
+	if alts == nil && len(cell.Hint) == 2 {
+		return cell.Hint[1]
 	}
 	return strings.Join(alts, " ")
 }

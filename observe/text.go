@@ -32,8 +32,12 @@ func (w *textWriter) nodes(nodes Nodes) {
 
 func (w *textWriter) element(n *Node) {
 	inRow, inPre := w.inRow, w.inPre
+	if inPre && n.Tag == "br" { // in code, an empty line counts
+		w.write("\n")
+		return
+	}
 	w.separate(n)
-	w.inPre = inPre || n.Tag == "pre"
+	w.inPre = inPre || n.Language != nil
 	if field := fieldText(n); field != "" {
 		w.write(" " + field + " ")
 	}

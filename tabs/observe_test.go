@@ -106,7 +106,7 @@ func TestObserveFormat(t *testing.T) {
 		{"a chosen chip", `<span class="chip is-active" style="cursor:pointer">All</span>`, "", `[clickable "All" e_ selected]`},
 		{"a refused form", `<form><input id=i aria-label=A></form>`, "i.setCustomValidity('Taken'); i.form.requestSubmit()",
 			`[form e_]: [textbox "A" e_ invalid focused error "Taken"]`},
-		{"a card with a button", `<div style="cursor:pointer"><p>Order 7</p><button>Delete</button></div>`, "", "[clickable e_]:\n Order 7\n [button \"Delete\" e_]"},
+		{"a card with a button", `<div style="cursor:pointer"><p>Order 7</p><button>Delete</button></div>`, "", `[clickable "Order 7" e_]: [button "Delete" e_]`},
 		{"a name that hides the text", `<button aria-label=Close>Dismiss</button>`, "", `[button "Close" e_ shows "Dismiss"]`},
 		{"a restyled checkbox", `<label><input type=checkbox checked hidden><span>Wrap</span></label>`, "", `[checkbox "Wrap" e_ checked]`},
 		{"one that takes no clicks", `<label><input type=checkbox style="opacity:0;pointer-events:none;position:absolute">Wrap</label>`, "", `[checkbox "Wrap" e_]`},

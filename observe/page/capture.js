@@ -3,11 +3,12 @@
 import { frameIds } from './census.js'
 import { Describer, gaugeRoles, regionRoles } from './describe.js'
 import { Generated } from './generated.js'
+import { iconIn, isChosen, stateClasses, tipOf } from './hints.js'
 import { elementOf } from './identity.js'
 import { extentOf, isDataTable, spansOf } from './layout.js'
 import { affordanceOf } from './listeners.js'
 import { nameOf } from './names.js'
-import { Ordinals, shiftMark } from './numbers.js'
+import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
 import { shorthandFor } from './shorthand.js'
 import { shadowOf } from './tree.js'
@@ -31,7 +32,6 @@ import { touches, Walker } from './walker.js'
 /** Boxes lower than this that lie side by side share a line. */
 const lineHeightLimit = 72
 
-const selectedClass = /(^|[\s_-])(active|selected)(\s|$)/
 const mediaTags = words('canvas video audio embed object')
 
 /**
@@ -42,6 +42,7 @@ export function capture(options) {
 }
 
 class Observer extends Walker {
+  marksLinks = true
   /** Text not yet in events, and the white space owed before any more. */
   #text = ''
   #gap = ''
@@ -53,6 +54,7 @@ class Observer extends Walker {
   /** @type {Element | null} */
   #root = null
   #inRow = false
+  #struck = false
   #afterDigit = false
   /** @type {Described | null} the latest */
   #opened = null
@@ -89,7 +91,7 @@ class Observer extends Walker {
     if (collapsed[0] === ' ') this.#gap ||= ' '
     if (!trimmed) return
     this.#content(place)
-    this.#text += trimmed
+    this.#text = this.#struck ? withStruck(this.#text, trimmed) : this.#text + trimmed
     this.#afterDigit = endsInDigit(trimmed)
     if (collapsed.endsWith(' ')) this.#gap = ' '
   }
@@ -135,12 +137,15 @@ class Observer extends Walker {
     const inControl = this.#inControl
     const inTable = this.#inTable
     const inRow = this.#inRow
+    const struck = this.#struck
     this.#separate(place)
     const node = this.#describe(element, style, place)
     if (node) this.#open(node, place)
     if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
+    this.#struck ||= this.#generated.isStruck(element, tag, style)
     if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place, node)
+    if (node === this.#opened && node?.kind === 'cell' && !this.#text && place.visible) this.#iconOf(element, place)
     if (node) this.#close(node)
     if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
     this.#separate(place)
@@ -148,6 +153,7 @@ class Observer extends Walker {
     this.#inControl = inControl
     this.#inTable = inTable
     this.#inRow = inRow
+    this.#struck = struck
   }
 
   /**
@@ -160,9 +166,9 @@ class Observer extends Walker {
     // A raised number must not run into the one before it: $19^99 is not $1999.
     const mark = this.#afterDigit && !this.#gap && place.visible && !place.faded && shiftMark(element, style)
     if (mark) this.text(mark, false, place)
-    const drawn = this.#generated.around(element, place)
+    const drawn = this.#generated.around(element, place) ?? annotationMarks(place)
     if (drawn) this.text(drawn[0], false, place)
-    else if (!mark && node?.kind === 'control' && holdsOnly(element, node.name)) {
+    else if (!mark && !this.#struck && node?.kind === 'control' && holdsOnly(element, node.name)) {
       this.#afterDigit = endsInDigit(/** @type {string} */ (node.name))
       return
     }
@@ -216,19 +222,19 @@ class Observer extends Walker {
     const affordance = operable ? this.#affordance(element, style) : ''
     if (role === 'iframe' || frameIds.has(element)) return place.inView ? this.nodes.frame(element, place) : null
     const node = this.#structure(element, role, style, place)
-    if (node?.kind === 'region') return node
+    if (node?.kind === 'region') return affordance === 'dropzone' ? { ...node, affordance } : node
     if (affordance && hasExtent(element, place)) {
       if (node && node.kind !== 'image') return { ...node, ...this.nodes.identify(element, role), affordance }
       const control = this.nodes.control(element, role)
-      // With no role, it has only its class to say that it is the chosen one.
-      if (selectedClass.test(element.getAttribute('class') ?? ''))
-        control.states = { ...Object(control.states), selected: true }
+      Object.assign(control, stateClasses(element, control))
       return role === 'img' ? { ...control, affordance } : { ...control, role: affordance }
     }
     if (node) return node
     if (place.inView && (gaugeRoles.has(role) || mediaTags.has(element.localName))) {
       return { ...this.nodes.control(element, role), role: role || element.localName }
     }
+    const tip = place.inView && !this.#inControl && tipOf(element)
+    if (tip) return { kind: 'image', role: 'img', name: tip }
     const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true'
     return noteworthy ? this.nodes.region(element, role, place) : null
   }
@@ -287,8 +293,9 @@ class Observer extends Walker {
       case 'heading':
         return { kind: 'heading', role, level: headingLevel(element) }
       case 'listitem':
+        if (isChosen(element)) this.nodes.chosenItem = element
         if (place.display !== 'list-item' || style.listStyleType === 'none') return null
-        return { kind: 'item', role, ordinal: this.#ordinals.of(element) }
+        return { kind: 'item', role, ...this.#ordinals.markerOf(element, style) }
       case 'group':
         return nameOf(element, role) && element.localName !== 'details' ? this.nodes.region(element, role, place) : null
       case 'img': {
@@ -308,6 +315,16 @@ class Observer extends Walker {
   #withStates(node, element, role) {
     const stateful = element.matches('[aria-selected],[aria-expanded],[aria-sort],[role=gridcell][tabindex]')
     return stateful ? { ...node, ...this.nodes.identify(element, role) } : node
+  }
+
+  /**
+   * A cell that has nothing else to say may say it with an icon: a tick or a cross.
+   * @param {Element} cell
+   * @param {Place} place
+   */
+  #iconOf(cell, place) {
+    const name = cell.firstElementChild && !place.faded && iconIn(cell)
+    if (name) this.#leaf({ kind: 'image', role: 'img', name }, place)
   }
 
   /**
@@ -331,6 +348,16 @@ class Observer extends Walker {
 function holdsOnly(control, name) {
   const only = control.firstChild
   return only instanceof Text && !only.nextSibling && only.data === name && !shadowOf(control)
+}
+
+/**
+ * @param {string} before
+ * @param {string} struck
+ * @returns {string} both, with one pair of marks around struck texts that follow each other
+ */
+function withStruck(before, struck) {
+  const closed = /~~( ?)$/.exec(before.slice(-3))
+  return `${closed ? before.slice(0, -closed[0].length) + closed[1] : `${before}~~`}${struck}~~`
 }
 
 /** @param {string} text */

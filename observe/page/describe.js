@@ -1,7 +1,7 @@
 // The nodes of an observation that carry a ref.
 
 import { addressOf, liveAttributes } from './attributes.js'
-import { hintOf } from './hints.js'
+import { hintOf, isChosen, symbolHint } from './hints.js'
 import { idOf, itemTextOf } from './identity.js'
 import { Items } from './items.js'
 import { describeFrame, extentOf, veiledDialog } from './layout.js'
@@ -26,6 +26,8 @@ const plainInputs = words('text search checkbox radio button submit reset image 
 
 /** Describes elements during one pass, and records each as reported. */
 export class Describer {
+  /** @type {Element | undefined} the latest list item whose class says that it is the chosen one */
+  chosenItem
   #items = new Items()
   /** @type {Element | null | undefined} */
   #veiled
@@ -69,8 +71,11 @@ export class Describer {
   control(element, role, face) {
     const node = this.identify(element, role, face)
     node.kind = 'control'
-    if (!node.name) node.hint = hintOf(element)
+    const hint = node.name ? symbolHint(element, /** @type {string} */ (node.name)) : hintOf(element)
+    if (hint) node.hint = hint
     if (role === 'link') {
+      const chosen = isChosen(element) || (this.chosenItem && this.chosenItem.firstElementChild === element)
+      if (chosen && !element.hasAttribute('aria-current')) node.states = { ...Object(node.states), current: true }
       if (this.options.urls && element.hasAttribute('href')) node.url = addressOf(element, 'href')
       return node
     }

@@ -1,4 +1,5 @@
-// Which elements may have text in ::before or ::after. Asking each one is costly, so the style sheets are asked first.
+// What style sheets add to the text: ::before, ::after and a line through it. Asking each element is costly, so the
+// sheets are asked first.
 
 import { drawnText } from './hidden.js'
 import { iconCharacters } from './names.js'
@@ -7,16 +8,19 @@ import { hasMetShadow, shadowOf } from './tree.js'
 import { opaqueTags } from './visible.js'
 
 const childless = words('br hr img input wbr')
+const struckTags = words('s del strike')
 const pseudoElement = /(?<!\\)::?(before|after)\b/g
 /** Element.matches knows nothing of a sheet's scope or its namespaces. */
 const needsItsSheet = /:scope|(?<!\\)\|(?!=)/
 
-/** @type {WeakMap<CSSStyleSheet, {length: number, selectors: string[]}>} */
+/** @typedef {{selector: string, strikes: boolean}} Rule one that gives elements text, or else strikes theirs */
+
+/** @type {WeakMap<CSSStyleSheet, {length: number, rules: Rule[]}>} */
 const scanned = new WeakMap()
 
 /** It caches, so use one only within one synchronous pass. */
 export class Generated {
-  /** @type {Map<Node, string>} */
+  /** @type {Map<Node, {drawn: string, struck: string}>} */
   #selectors = new Map()
   #document = document
 
@@ -27,59 +31,87 @@ export class Generated {
    */
   around(element, place) {
     if (!place.visible || place.faded || !place.inView) return null
-    const root = /** @type {Document | ShadowRoot} */ (hasMetShadow() ? element.getRootNode() : this.#document)
-    let selector = this.#selectors.get(root)
-    if (selector === undefined) {
-      selector = selectorFor(root)
-      this.#selectors.set(root, selector)
-    }
+    const root = this.#rootOf(element)
+    const { drawn } = this.#selectorsFor(root)
     const styledFromOutside = root !== this.#document && element.hasAttribute('part')
-    const may = (selector && element.matches(selector)) || styledFromOutside || shadowOf(element)
+    const may = (drawn && element.matches(drawn)) || styledFromOutside || shadowOf(element)
     return may && isTextLevel(element) ? [drawnText(element, '::before'), drawnText(element, '::after')] : null
+  }
+
+  /**
+   * Whether a line is drawn through it, as through an old price or a task that is done.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   */
+  isStruck(element, tag, style) {
+    const { struck } = this.#selectorsFor(this.#rootOf(element))
+    const may = struckTags.has(tag) || element.hasAttribute('style') || (struck && element.matches(struck))
+    return !!may && style.textDecorationLine.includes('line-through')
+  }
+
+  /** @param {Element} element */
+  #rootOf(element) {
+    return /** @type {Document | ShadowRoot} */ (hasMetShadow() ? element.getRootNode() : this.#document)
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #selectorsFor(root) {
+    let selectors = this.#selectors.get(root)
+    if (!selectors) {
+      const rules = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(rulesIn)
+      selectors = { drawn: anyOf(rules.filter((r) => !r.strikes)), struck: anyOf(rules.filter((r) => r.strikes)) }
+      this.#selectors.set(root, selectors)
+    }
+    return selectors
   }
 }
 
-/** @param {Document | ShadowRoot} root */
-function selectorFor(root) {
-  const selectors = new Set([...root.styleSheets, ...root.adoptedStyleSheets].flatMap(selectorsIn))
+/**
+ * @param {Rule[]} rules
+ * @returns {string} a selector that matches at least the elements that they apply to
+ */
+function anyOf(rules) {
+  const selectors = new Set(rules.map(({ selector }) => (needsItsSheet.test(selector) ? '*' : selector)))
   if (selectors.has('*')) return '*'
   return selectors.size ? `:is(${[...selectors].join()})` : ''
 }
 
 /**
  * @param {CSSStyleSheet} sheet
- * @returns {string[]} selectors that match at least the elements to which it gives text
+ * @returns {Rule[]}
  */
-function selectorsIn(sheet) {
-  let rules
+function rulesIn(sheet) {
+  let all
   try {
-    rules = sheet.cssRules
+    all = sheet.cssRules
   } catch {
-    return ['*'] // of another origin
+    return [true, false].map((strikes) => ({ selector: '*', strikes })) // of another origin
   }
   let known = scanned.get(sheet)
-  if (known?.length !== rules.length) {
-    known = { length: rules.length, selectors: [...rules].flatMap((rule) => selectorsOf(rule, '')) }
+  if (known?.length !== all.length) {
+    known = { length: all.length, rules: [...all].flatMap((rule) => rulesOf(rule, '')) }
     // What a script has built or an import is still loading can change while the number of rules stays.
-    if (sheet.ownerNode && ![...rules].some((rule) => rule instanceof CSSImportRule)) scanned.set(sheet, known)
+    if (sheet.ownerNode && ![...all].some((rule) => rule instanceof CSSImportRule)) scanned.set(sheet, known)
   }
-  return known.selectors
+  return known.rules
 }
 
 /**
  * @param {CSSRule} rule
  * @param {string} outer the selector of the rule that it is nested in
- * @returns {string[]}
+ * @returns {Rule[]}
  */
-function selectorsOf(rule, outer) {
-  if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsIn(rule.styleSheet) : []
+function rulesOf(rule, outer) {
+  if (rule instanceof CSSImportRule) return rule.styleSheet ? rulesIn(rule.styleSheet) : []
   const { selectorText, style, cssRules } = /** @type {Partial<CSSStyleRule>} */ (rule)
   const own = selectorText?.replace(/(?<!\\)&/g, () => `:is(${outer || '*'})`) ?? outer
   // Without its pseudo-element, a selector that ended in a combinator needs something to stand there.
-  const hosts = own.replace(pseudoElement, ':is(*)')
-  const found = cssRules?.length ? [...cssRules].flatMap((inner) => selectorsOf(inner, own)) : []
-  if (hosts !== own && /var\(|attr\(|"[^"]*[^\s"][^"]*"/.test(style?.content.replace(iconCharacters, '') ?? ''))
-    found.push(needsItsSheet.test(hosts) ? '*' : hosts)
+  const selector = own.replace(pseudoElement, ':is(*)')
+  const found = cssRules?.length ? [...cssRules].flatMap((inner) => rulesOf(inner, own)) : []
+  if (selector !== own && /var\(|attr\(|"[^"]*[^\s"][^"]*"/.test(style?.content.replace(iconCharacters, '') ?? ''))
+    found.push({ selector, strikes: false })
+  if (own && style?.textDecorationLine.includes('line-through')) found.push({ selector: own, strikes: true })
   return found
 }
 

@@ -1,11 +1,17 @@
-// Something to go by for a control that has no name.
+// Something to go by where the page gives no name or states.
 
 import { drawsLigatures } from './names.js'
+import { words } from './roles.js'
 import { styleOf } from './style.js'
-import { parentOf, walk } from './tree.js'
-import { textOf, tidy } from './visible.js'
+import { parentOf, shadowOf, walk } from './tree.js'
+import { hasArea, textOf, tidy } from './visible.js'
 
 const maxHint = 40
+const maxTip = 200
+const shapes = words('rect circle ellipse path polygon')
+const wordCharacter = /[\p{L}\p{N}]/u
+const chosenClass = /(^|[\s_-])(active|selected|current)(\s|$)/
+const stateClass = /(?<=^|[\s_-])(on|checked|open|unread|done|completed?|disabled|error)(?=\s|$)/g
 const iconClass =
   /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.+?)[-_]+icon$/i
 const iconVariant =
@@ -19,6 +25,9 @@ export function hintOf(element) {
   const isField = element.matches('input,select,textarea,[contenteditable]')
   const hints = {
     icon: () => iconIn(element),
+    placeholder: () =>
+      isField &&
+      (element.getAttribute('data-placeholder') ?? element.firstElementChild?.getAttribute('data-placeholder')),
     near: () => (isField ? textBeside(element) : ''),
     href: () => element.getAttribute('href')?.replace(/^(#|javascript:.*)$/, ''),
     testid: () => element.getAttribute('data-testid'),
@@ -27,20 +36,66 @@ export function hintOf(element) {
     class: () => element.getAttribute('class'),
   }
   for (const [kind, find] of Object.entries(hints)) {
-    const text = tidy(find() ?? '')
+    const text = tidy(find() || '')
     if (text) return [kind, tidy(text.slice(0, maxHint))]
   }
   const beside = textBeside(element)
   return beside ? ['near', beside] : undefined
 }
 
-/** @param {Element} control */
-function iconIn(control) {
+/**
+ * @param {Element} element a control
+ * @param {string} name
+ * @returns {[string, string] | undefined} its title, if its name is only a symbol
+ */
+export function symbolHint(element, name) {
+  const title = name.length <= 3 && !wordCharacter.test(name) && tidy(element.getAttribute('title') ?? '')
+  return title && title !== name ? ['title', tidy(title.slice(0, maxHint))] : undefined
+}
+
+/**
+ * Menus, page numbers and chips mostly mark the chosen one by a class alone.
+ * @param {Element} element
+ */
+export function isChosen(element) {
+  const names = element.getAttribute('class')
+  return !!names && chosenClass.test(names)
+}
+
+/**
+ * With no role, a control has only its class to say that it is chosen, unread or done.
+ * @param {Element} element
+ * @param {Record<string, unknown>} control
+ * @returns {object | null} fields to add to it
+ */
+export function stateClasses(element, { states, hint }) {
+  if (isChosen(element)) return { states: { ...Object(states), selected: true } }
+  const found = !hint && element.getAttribute('class')?.match(stateClass)
+  return found ? { hint: ['class', found.join(' ')] } : null
+}
+
+/**
+ * @param {Element} element
+ * @param {string} [tag]
+ * @returns {string} what a mark with no content stands for, by its tooltip: a coloured dot, or a bar of a chart
+ */
+export function tipOf(element, tag = element.localName) {
+  const first = element.firstChild
+  const tip = first ? shapes.has(tag) && element.querySelector('title')?.textContent : element.getAttribute('title')
+  return tip && !shadowOf(element) && hasArea(element) ? tidy(tip.slice(0, maxTip)) : ''
+}
+
+/**
+ * @param {Element} control
+ * @returns {string} the name of the first icon that it shows
+ */
+export function iconIn(control) {
   let icon = ''
   let visits = 0
   walk(control, (node) => {
     if (icon || ++visits > 30) return false
-    if (node instanceof Element) icon = iconName(node)
+    if (!(node instanceof Element)) return false
+    if (node.checkVisibility({ visibilityProperty: true }) || node.localName === 'use') icon = iconName(node)
     return true
   })
   return icon
@@ -83,7 +138,8 @@ function textBeside(element) {
       let sibling = node[side]
       for (let steps = 0; sibling && steps < 4; steps++, sibling = sibling[side]) {
         const text = sibling instanceof Element ? textOf(sibling, 200) : sibling instanceof Text && tidy(sibling.data)
-        if (text) return tidy(side === 'previousSibling' ? text.slice(-maxHint) : text.slice(0, maxHint))
+        if (text && wordCharacter.test(text))
+          return tidy(side === 'previousSibling' ? text.slice(-maxHint) : text.slice(0, maxHint))
       }
     }
   }

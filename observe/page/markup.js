@@ -1,11 +1,13 @@
 // The capture behind a reading: the elements that are rendered, with their text and their fields' values.
 
 import { addressOf, liveAttributes } from './attributes.js'
+import { isCodeBlock, isEmptyLine, isLineNumber, languageOf } from './code.js'
 import { Generated } from './generated.js'
+import { iconIn, tipOf } from './hints.js'
 import { elementOf, idOf } from './identity.js'
 import { describeFrame, isDataTable, spansOf } from './layout.js'
 import { nameOf } from './names.js'
-import { Ordinals, shiftMark } from './numbers.js'
+import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
 import { keepsRoom, spotOf, surroundingsOf } from './spots.js'
 import { checkedState, shownValue } from './states.js'
@@ -38,6 +40,7 @@ export function captureMarkup(options) {
 
 class Reader extends Walker {
   #origin
+  #inCode = false
   #ordinals = new Ordinals()
   #generated = new Generated()
 
@@ -64,22 +67,32 @@ class Reader extends Walker {
   /** @type {Walker['element']} */
   element(element, style, place) {
     const origin = this.#origin
+    const inCode = this.#inCode
+    if (inCode && isLineNumber(element, style)) return
     const node = this.#describe(element, place)
     if (node.kind === 'row' && style.visibility === 'collapse') return
+    const tag = element.localName
+    if (!inCode && (tag === 'pre' || (node.block && isCodeBlock(element, style)))) {
+      this.#inCode = true
+      node.language = languageOf(element)
+    }
+    if (this.#generated.isStruck(element, tag, style)) node.struck = true
     if (origin) {
       const { spot, inner } = spotOf(element, place, node.kind === 'row', origin)
       node.spot = spot
       this.#origin = inner
     }
-    if (element.localName === 'li') node.ordinal = this.#ordinals.of(element)
+    if (tag === 'li') node.ordinal = this.#ordinals.of(element)
     else if (place.inline) node.shift = shiftMark(element, style)
     this.events.push(node)
-    const drawn = this.#generated.around(element, place)
+    const drawn = this.#generated.around(element, place) ?? annotationMarks(place)
     if (drawn?.[0]) this.events.push(drawn[0])
     this.children(element, style, place)
+    if (inCode && node.block && isEmptyLine(element)) this.events.push('\n')
     if (drawn?.[1]) this.events.push(drawn[1])
     this.events.push(0)
     this.#origin = origin
+    this.#inCode = inCode
   }
 
   /**
@@ -95,6 +108,7 @@ class Reader extends Walker {
     if (!place.inline && !block) node.padded = true
     const role = !place.inline || tag === 'iframe' || element.hasAttribute('role') ? roleOf(element) : ''
     if (role === 'row') node.kind = 'row'
+    else if (role === 'list' || role === 'listitem') node.role = role
     else if (role === 'heading') node.level = headingLevel(element)
     else if (cellRoles.has(role)) {
       const header = element.parentElement?.parentElement?.localName === 'thead'
@@ -111,7 +125,13 @@ class Reader extends Walker {
     if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) }
     if ((role === 'progressbar' || role === 'meter') && !element.textContent?.trim())
       Object.assign(node, fieldOf(element))
-    if (this.options.table && role === 'img' && tag !== 'img') node.attrs = { alt: nameOf(element, role) }
+    if (this.options.table && tag !== 'img') {
+      const alt = role === 'img' ? nameOf(element, role) : tipOf(element)
+      if (alt) node.attrs = { ...Object(node.attrs), alt }
+      const isBare = node.kind === 'cell' && element.firstElementChild && !element.querySelector('button,a')
+      const icon = isBare && !element.textContent?.trim() && iconIn(element)
+      if (icon) node.hint = ['icon', icon]
+    }
     if (role === 'iframe') node.frame = describeFrame(element, null)
     return node
   }
@@ -133,9 +153,7 @@ function someAttributes(element) {
   const tag = element.localName
   for (const name of element.getAttributeNames()) {
     const isAddress = (name === 'href' && tag === 'a') || (name === 'src' && tag === 'img')
-    // The class of a code block names its language.
-    if (!isAddress && !keptAttributes.includes(name) && !(name === 'class' && (tag === 'code' || tag === 'pre')))
-      continue
+    if (!isAddress && !keptAttributes.includes(name)) continue
     attributes ??= {}
     attributes[name] = isAddress ? addressOf(element, name) : (element.getAttribute(name) ?? '')
   }

@@ -67,7 +67,13 @@ export function reportedName(element, role = roleOf(element)) {
   if (controlRoles.has(role) || namedByContent.has(role)) return nameOf(element, role)
   const plain = role === '' || role === 'listitem' || role === 'paragraph'
   if (!plain) return nameOf(element, role)
-  return clean(element.getAttribute('aria-label') ?? '') || clean(textOf(element, 200)) || nameOf(element, role)
+  // The buttons of a card come and go with the pointer, and it is the same card.
+  const isInnerButton = (/** @type {Element} */ inner) => inner !== element && roleOf(inner) === 'button'
+  return (
+    clean(element.getAttribute('aria-label') ?? '') ||
+    clean(textOf(element, 200, isInnerButton)) ||
+    nameOf(element, role)
+  )
 }
 
 /**

@@ -1,4 +1,4 @@
-// Numbers that a page shows by other means than plain text.
+// Numbers and notes that a page shows by other means than plain text.
 
 /** Numbers the items of ordered lists. It caches, so use one only within one synchronous pass. */
 export class Ordinals {
@@ -14,6 +14,17 @@ export class Ordinals {
     if (!(list instanceof HTMLOListElement) || item.localName !== 'li') return undefined
     if (!this.#known.has(item)) this.#number(list)
     return this.#known.get(item)
+  }
+
+  /**
+   * @param {Element} item
+   * @param {CSSStyleDeclaration} style
+   * @returns {{ordinal: number, type?: string} | null} its number, and how that is written unless in digits
+   */
+  markerOf(item, style) {
+    const ordinal = this.of(item)
+    if (ordinal === undefined) return null
+    return /-(alpha|latin|roman)$/.test(style.listStyleType) ? { ordinal, type: style.listStyleType } : { ordinal }
   }
 
   /** @param {HTMLOListElement} list */
@@ -42,4 +53,13 @@ export function shiftMark(element, style) {
   if (!(first instanceof Text && /^[\d−-]/.test(first.substringData(0, 1)))) return undefined
   if (element.localName === 'sup' || style.verticalAlign === 'super') return '^'
   return element.localName === 'sub' || style.verticalAlign === 'sub' ? '_' : undefined
+}
+
+/**
+ * The reading above a character must not run into the text: 漢(kan)字(ji).
+ * @param {import('./walker.js').Place} place
+ * @returns {[string, string] | null}
+ */
+export function annotationMarks({ display, visible, faded, inView }) {
+  return display === 'ruby-text' && visible && !faded && inView ? ['(', ')'] : null
 }

@@ -42,7 +42,7 @@ export function isVisible(element) {
 }
 
 /** @param {Element} element */
-function hasArea(element) {
+export function hasArea(element) {
   if (!element.checkVisibility({ visibilityProperty: true })) return false
   const box = element.getBoundingClientRect()
   return box.width > 0 && box.height > 0
@@ -62,6 +62,24 @@ const range = new Range()
 export function textBox(text) {
   range.selectNodeContents(text)
   return range.getBoundingClientRect()
+}
+
+/**
+ * Whether a margin parts two words that follow each other on a line with no space between them.
+ * @param {Text} before
+ * @param {Text} after
+ * @param {string} text that of after
+ */
+export function areApart(before, after, text) {
+  if (!/^[\p{L}\p{N}\p{Sc}]/u.test(text) || !/[\p{L}\p{N}:%]/u.test(before.data.slice(-1))) return false
+  if (before.nextSibling === after) return false
+  range.selectNodeContents(before)
+  const a = [...range.getClientRects()].at(-1)
+  range.selectNodeContents(after)
+  const b = range.getClientRects()[0]
+  return (
+    !!a && !!b && b.top < a.bottom - 2 && a.top < b.bottom - 2 && Math.max(b.left - a.right, a.left - b.right) > 2.5
+  )
 }
 
 /**

@@ -4,10 +4,11 @@
 import { isHuge } from './census.js'
 import { FixedPaths } from './fixed.js'
 import { isLegible, isTuckedAway } from './hidden.js'
+import { formulaOf } from './math.js'
 import { words } from './roles.js'
 import { styleOf } from './style.js'
 import { childrenOf, isClobbered, nextOf, shadowOf } from './tree.js'
-import { isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js'
+import { areApart, isInline, opaqueTags, shownChildren, textBox, textOf } from './visible.js'
 
 const maxElements = 300_000
 const maxCharacters = 4_000_000
@@ -19,6 +20,7 @@ const maxMilliseconds = 5000
 const overhang = 60
 
 const { ELEMENT_NODE: elementNode, TEXT_NODE: textNode } = Node
+const space = 32
 const unrendered = words('script style noscript template head title desc metadata defs symbol datalist')
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
@@ -53,11 +55,15 @@ export class Walker {
   events = []
   /** What was left out, for the reader. @type {Set<string>} */
   omitted = new Set()
+  /** Whether a link is set off from the text around it in any case. */
+  marksLinks = false
   #elements = 0
   #characters = 0
   #stopped = false
   #deadline = performance.now() + maxMilliseconds
   #fixed = new FixedPaths()
+  /** @type {Text | null} the latest text, unless it ends in white space */
+  #unspaced = null
 
   /** @param {Rect | null} view the part of the viewport to keep to, or null for the whole document */
   constructor(view) {
@@ -118,7 +124,10 @@ export class Walker {
       if (place.inView) this.text(` ${textOf(element, 2000)} `, false, place)
     } else if (place) {
       if (++this.#elements > maxElements) this.#stop(`${maxElements} elements`)
+      const parts = !place.inline || (tag === 'a' && this.marksLinks)
+      if (parts) this.#unspaced = null
       this.element(element, style, place)
+      if (parts) this.#unspaced = null
     }
   }
 
@@ -130,8 +139,15 @@ export class Walker {
   children(element, style, place) {
     const tag = element.localName
     if (opaqueTags.has(tag) || (!place.inline && style.contentVisibility === 'hidden')) return
+    if (tag === 'math') {
+      if (place.visible && !place.faded && place.inView && place.clip !== nowhere)
+        this.text(formulaOf(element), false, place)
+      return
+    }
     const listed =
-      tag === 'slot' || tag === 'details' ? shownChildren(element, style) : place.inScroller && pooledRows(element)
+      tag === 'slot' || tag === 'details'
+        ? shownChildren(element, style)
+        : (place.display === 'flex' && stackedUpwards(element, style)) || (place.inScroller && pooledRows(element))
     if (listed) {
       for (const child of listed) if (!this.#stopped) this.#child(child, element, style, place)
       return
@@ -183,6 +199,9 @@ export class Walker {
     if (/\n|\t| {2}/.test(text)) place.preserves ??= style.whiteSpaceCollapse !== 'collapse'
     const preserved = place.preserves === true
     if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return
+    if (this.#unspaced && text.charCodeAt(0) > space && areApart(this.#unspaced, node, text))
+      this.text(' ', false, place)
+    this.#unspaced = text.charCodeAt(text.length - 1) > space ? node : null
     this.text(text, preserved, place)
     this.#characters += text.length
     if (this.#characters > maxCharacters) this.#stop(`${maxCharacters} characters`)
@@ -313,6 +332,16 @@ function placeIn({ depth, box, clip, absoluteClip, inView, straddles, faded, inS
     depth: depth + 1, display, inline, box, clip, absoluteClip, inView, straddles, faded, inScroller,
     visible: true, scrolls: false, pinned: false, legible: undefined, preserves: undefined,
   };
+}
+
+/**
+ * A chat that keeps to its end lists its newest message first.
+ * @param {Element} list
+ * @param {CSSStyleDeclaration} style
+ * @returns {Node[] | null} its children from top to bottom, if it is laid out from the bottom
+ */
+function stackedUpwards(list, style) {
+  return style.flexDirection === 'column-reverse' ? childrenOf(list).reverse() : null
 }
 
 /**

@@ -1,0 +1,81 @@
+package tabs
+
+import "testing"
+
+// What a page says by its looks alone must not need a screenshot.
+func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
+	tab := openHTML(t, "<body>")
+	const dot = `style="display:inline-block;width:9px;height:9px"`
+	for _, c := range [][3]string{
+		{"struck text", `<style>.done{text-decoration:line-through}</style><s>$<b>50</b> each</s> $40 <a class=done href=#>Milk</a>`, `~~$50 each~~ $40 [Milk](e_ shows "~~Milk~~")`},
+		{"words parted by a margin", `<b>Ann</b><small style="margin-left:8px">10:30</small> <b>un</b>done 5<i style="padding-left:6px">3</i>`, "Ann 10:30 undone 5 3"},
+		{"a chat stacked upwards", `<div style="display:flex;flex-direction:column-reverse"><p>new<p>old</div>`, "old\nnew"},
+		{"ruby", `<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>字`, "漢(kan)字"},
+		{"formulas", `<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>20</mn></mfrac><mo>=</mo><msup><mi>x</mi><mn>2</mn></msup></math> or <math alttext="\pi"><mi>π</mi></math>`, `(a+1)/20 =x^2 or \pi`},
+		{"lettered lists", `<ol type=a start=27><li>x</ol><ol type=I start=14><li>y</ol>`, "aa. x\nXIV. y"},
+		{"marks in cells", `<table><tr><th>A<th>B<tr><td><span title=Active ` + dot + `></span><td><i class="fa fa-check" ` + dot + `></i><i class="fa fa-x" hidden></i></table>`,
+			"[table e_]:\n | A | B |\n | ![Active] | ![check] |"},
+		{"a chart", `<svg role=img aria-label=Sales width=90 height=40><rect width=9 height=9><title>60 in May</title></rect><text y=30>May</text></svg>`, "![Sales] ![60 in May]\nMay"},
+		{"pictures on a card", `<div draggable=true><span title=Bug ` + dot + `></span> Fix bug</div>`, `[draggable "Fix bug" e_ img "Bug"]`},
+		{"a symbol with a title", `<button title=Archive>▣</button>`, `[button "▣" e_ title "Archive"]`},
+		{"states by class", `<a href=# class="page active">1</a><ul><li class=active><a href=#>2</a><li><a href=# class="active:red">3</a></ul><div class="mail is-unread" style="cursor:pointer">Hi</div>`,
+			"[1](e_ current)\n- [2](e_ current) [3](e_)\n[clickable \"Hi\" e_ class \"unread\"]"},
+		{"an editor's placeholder", `<div contenteditable data-placeholder=Write></div>`, `[textbox e_ placeholder "Write"]`},
+		{"a drawer over a veil", `<p>Page</p><div style="position:fixed;inset:0;background:#0008"></div><div style="position:fixed;inset:0 auto 0 0;width:300px">Filters</div>`,
+			"[dialog e_ modal]: Filters\n[note: the rest is behind the modal]\nPage"},
+		{"indented code", "<pre>a\n b\n    <a href=#>c</a></pre>", "a\n b\n    [c](e_)"},
+	} {
+		t.Run(c[0], func(t *testing.T) {
+			show(t, tab, c[1], "")
+			wantText(t, seen(t, tab, wholePage()), c[2])
+			wantText(t, seen(t, tab, ObserveOptions{}), c[2])
+		})
+	}
+}
+
+func TestObserveSaysNothingTwice(t *testing.T) {
+	tab := openHTML(t, "<body>")
+	const row = `<td><select><option>a<option>b<option>c</select>`
+	for _, c := range [][3]string{
+		{"a label after its field", `<input id=i><label for=i style="display:block">Email</label>Wrong`, "[textbox \"Email\" e_]\nWrong"},
+		{"a label of several lines", `<label><input type=radio>Express<br>€9</label>`, `[radio "Express €9" e_]`},
+		{"text that only starts like a label", `<input aria-label=Name> Name of the firm`, `[textbox "Name" e_] Name of the firm`},
+		{"a region's heading", `<nav aria-label=Tools><h3>Tools</h3></nav>`, "[navigation e_]: ### Tools"},
+		{"brackets around a link", `Title[<a href=#>edit</a>]`, "Title[[edit]](e_)"},
+		{"rows", `<table><tr><td>Ann` + row + `<tr><td>Bob` + row + `</table>`,
+			"[table e_]:\n | Ann | [combobox e_ = \"a\" options \"a\" \"b\" \"c\"] |\n | Bob | [combobox e_ = \"a\" options as e_] |"},
+		{"a column of cards", `<div style="cursor:grab"><div draggable=true>One <img alt=Ann width=9 height=9></div><div draggable=true>Two</div></div>`,
+			"[draggable e_]:\n [draggable \"One\" e_ img \"Ann\"]\n [draggable \"Two\" e_]"},
+	} {
+		t.Run(c[0], func(t *testing.T) {
+			show(t, tab, c[1], "")
+			wantText(t, seen(t, tab, wholePage()), c[2])
+		})
+	}
+}
+
+func TestACardKeepsItsRefWhenItsButtonsShow(t *testing.T) {
+	tab := openHTML(t, `<div style="cursor:pointer">Invoice <button id=b hidden>Archive</button></div>`)
+	before := entryNamed(t, tab, ObserveOptions{}, "Invoice").Ref
+	evalJSON(t, tab, "b.hidden = false")
+	wantText(t, entryNamed(t, tab, ObserveOptions{}, "Invoice").Ref, before)
+}
+
+func TestMarkdownOfCodeCardsAndCells(t *testing.T) {
+	tab := openHTML(t, "<body>")
+	const number = `<span style="user-select:none">1</span>`
+	for _, c := range [][3]string{
+		{"highlighted code", `<div class=language-py><pre><div>` + number + `if a:</div><div>` + number + `</div><div>` + number + `  b</div></pre></div>`, "```py\nif a:\n\n  b\n```"},
+		{"an editor", `<div style="white-space:pre;font-family:monospace"><div>if a:</div><div><br></div><div>  b</div></div>`, "```\nif a:\n\n  b\n```"},
+		{"a link around blocks", `<a href="http://a.test/" style="display:flex"><div>General</div><div>3</div></a>`, "[General 3](http://a.test/)"},
+		{"a card", `<a href="http://a.test/"><h3>Kites</h3><p>Red ones</p></a>`, "### [Kites](http://a.test/)\n\nRed ones"},
+		{"cells", `<table><tr><th>A<th>B<tr><td><code>a|b</code><td><ul><li>x<li>y</ul></table>`, "| A | B |\n|---|---|\n| a\\|b | x  <br />y |"},
+		{"an ARIA list", `<div role=list><div role=listitem>a</div><div role=listitem>b</div></div>`, "- a\n- b"},
+		{"struck by its style", `<span style="text-decoration:line-through">$50</span><span style="margin-left:5px">$40</span>`, "~~$50~~ $40"},
+	} {
+		t.Run(c[0], func(t *testing.T) {
+			show(t, tab, c[1], "")
+			wantText(t, readText(t, tab, ReadOptions{}), c[2])
+		})
+	}
+}
