@@ -13,6 +13,7 @@ import (
 // activity gathers what a tab does while one call of ours is running. Tab.mu guards it.
 type activity struct {
 	navigations map[*Frame]*navigation
+	requests    []frameRequest
 	popupURLs   []string // of the windows that the page asked for
 	opened      []*Tab
 	download    *Download
@@ -22,6 +23,13 @@ type activity struct {
 	signals     map[int64]signal // by the token of the action
 	chooser     *page.EventFileChooserOpened
 	traversing  bool // the call is a step in history
+}
+
+// frameRequest is a page's asking one of its frames to navigate.
+type frameRequest struct {
+	frame    *Frame
+	url      string
+	isByLink bool // or by a form, and not by a script
 }
 
 // navigation is the progress of one frame. A page first requests it, then the browser starts it,
@@ -99,6 +107,8 @@ func (t *Tab) trackActivity(s *cdp.Session) {
 				a.popupURLs = append(a.popupURLs, e.URL)
 			} else if f := t.frames[e.FrameID]; f != nil {
 				a.of(f).requested = true
+				isByLink := e.Reason == "anchorClick" || e.Reason == "formSubmissionGet" || e.Reason == "formSubmissionPost"
+				a.requests = append(a.requests, frameRequest{f, e.URL, isByLink})
 			}
 		})
 	})

@@ -3,6 +3,7 @@ package tabs
 import (
 	"context"
 	"errors"
+	"net/url"
 	"strings"
 	"time"
 
@@ -108,6 +109,9 @@ func (t *Tab) effects(ctx context.Context, a *activity, f *Frame, downloading bo
 	if err == nil && f != t.main {
 		err = t.followNavigation(ctx, a, t.main)
 	}
+	if err == nil {
+		err = t.followOtherFrames(ctx, a, f)
+	}
 	if err == nil && downloading {
 		_, err = t.waitUpTo(ctx, navigationTimeout, func() bool { return a.download != nil || a.of(t.main).committed })
 	}
@@ -132,6 +136,41 @@ func (t *Tab) effects(ctx context.Context, a *activity, f *Frame, downloading bo
 		return effects, t.loadError(t.main.url, t.main.url, n.failure)
 	}
 	return effects, nil
+}
+
+// followOtherFrames waits for a frame that a link or form targets. One that a script loads may be an
+// advert, so it is waited for only if it is the site's own, and only to see whether it is a download.
+func (t *Tab) followOtherFrames(ctx context.Context, a *activity, own *Frame) error {
+	deadline := time.Now().Add(startGrace)
+	for _, request := range locked(t, &a.requests) {
+		f, n := request.frame, navigation{}
+		if f == own || f == t.main {
+			continue
+		}
+		if !request.isByLink {
+			if !isSameOrigin(request.url, t.URL()) {
+				continue
+			}
+			if _, err := t.waitUpTo(ctx, time.Until(deadline), func() bool {
+				n = *a.of(f)
+				return f.removed || n.committed || n.dropped || n.sameDocument
+			}); err != nil {
+				return err
+			}
+		}
+		if request.isByLink || n.dropped {
+			if err := t.followNavigation(ctx, a, f); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isSameOrigin(a, b string) bool {
+	first, err := url.Parse(a)
+	second, otherErr := url.Parse(b)
+	return err == nil && otherErr == nil && first.Host != "" && first.Scheme == second.Scheme && first.Host == second.Host
 }
 
 // followNavigation waits for the end of the frame's navigation, if the page asked for one.
@@ -196,6 +235,10 @@ func (t *Tab) followPopups(ctx context.Context, a *activity) ([]protocol.TabInfo
 	for i, popup := range locked(t, &a.opened) {
 		blank := i >= len(urls) || urls[i] == "" || strings.HasPrefix(urls[i], "about:") || strings.HasPrefix(urls[i], "javascript:")
 		// Whatever keeps a popup from loading is for the calls on that tab to report.
+		if blank { // its opener may have sent it on at once
+			_ = popup.await(ctx, ping(popup.session), nil)
+			blank = locked(popup, &popup.main.loading) == "" && popup.URL() == "about:blank"
+		}
 		_, _ = popup.waitUpTo(ctx, navigationTimeout, func() bool {
 			return blank || popup.main.url != "about:blank" && popup.main.reached["DOMContentLoaded"] || popup.main.gaveUp
 		})
