@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -40,7 +42,7 @@ func BenchmarkCollection(b *testing.B) {
 	for _, run := range []struct {
 		delay  time.Duration
 		rounds int
-	}{{0, 11}, {20 * time.Millisecond, 7}} {
+	}{{0, 15}, {20 * time.Millisecond, 5}} {
 		url := serveWith(b, manyRequests(run.delay))
 		load := func(name string, t *tabs.Tab) contender {
 			return timed(name, func() {
@@ -63,13 +65,12 @@ func manyRequests(delay time.Duration) http.HandlerFunc {
 		case ".js":
 			w.Header().Set("Content-Type", "text/javascript")
 			fmt.Fprint(w, strings.Repeat("window.n = (window.n ?? 0) + 1;\n", 100))
-		case ".svg":
-			w.Header().Set("Content-Type", "image/svg+xml")
-			fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><circle r="9" cx="10" cy="10"/></svg>`)
+		case ".png": // with SVG, each load would take Chrome longer than the last
+			_ = png.Encode(w, image.NewGray(image.Rect(0, 0, 20, 20)))
 		default:
 			fmt.Fprint(w, `<!doctype html><link rel=icon href="data:,">`)
 			for i := range 150 {
-				fmt.Fprintf(w, `<script defer src="%d.js"></script><img src="%d.svg">`, i, i)
+				fmt.Fprintf(w, `<script defer src="%d.js"></script><img src="%d.png">`, i, i)
 			}
 		}
 	}
