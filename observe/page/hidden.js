@@ -10,17 +10,19 @@ import { closest, parentOf } from './tree.js'
  * @param {DOMRect} box
  * @param {CSSStyleDeclaration} style
  * @param {string} position
+ * @param {{x: number, y: number}} scroll of the window, which is costly to ask for
  */
-export function isTuckedAway(element, box, style, position) {
+export function isTuckedAway(element, box, style, position, scroll) {
   const laidOut = /** @type {HTMLElement} */ (element)
-  const [narrow, flat] = [box.width <= 1, box.height <= 1]
+  const narrow = box.width <= 1
+  const flat = box.height <= 1
   if ((narrow && laidOut.offsetWidth > 1) || (flat && laidOut.offsetHeight > 1)) return true
   // A tiny box hides its content by overflow, and may still be a field that people reach through its label.
   if (narrow && flat) return false
   const clipPath = style.clipPath
   if (clipPath !== 'none' && /^inset\((50|100)%( round |\))|^circle\(0(px|%)/.test(clipPath)) return true
   if (position === 'static' || position === 'sticky') return false
-  const offPage = box.right + scrollX <= 0 || box.bottom + scrollY <= 0
+  const offPage = box.right + scroll.x <= 0 || box.bottom + scroll.y <= 0
   // The offsets tell it from a box that a scroller has carried away.
   if (offPage && Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) < 0) return true
   if (position === 'relative') return false
@@ -105,9 +107,11 @@ function isIndentedAway(indent, style) {
  * @param {'::before' | '::after'} pseudo
  */
 export function drawnText(element, pseudo) {
-  const text = generatedText(element, pseudo).replace(iconCharacters, '')
+  const generated = generatedText(element, pseudo)
+  if (!generated) return ''
+  const text = generated.replace(iconCharacters, '')
   if (!/[^\s\u200b]/.test(text)) return ''
-  const style = getComputedStyle(element, pseudo)
+  const style = styleOf(element, pseudo)
   const inFlow = style.position === 'static' || style.position === 'relative'
   const isIcon = /icon|symbols|awesome/i.test(style.fontFamily.split(',')[0])
   return inFlow && !isIcon && style.opacity !== '0' && isLegible(element, style) ? text : ''

@@ -237,7 +237,7 @@ export function drawsLigatures(element, style) {
  * @param {'::before' | '::after'} pseudo
  */
 export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo)
+  const style = styleOf(element, pseudo)
   const content = style.content
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return ''
   let text = ''

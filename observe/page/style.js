@@ -1,13 +1,17 @@
 // Computed styles. Making the object costs as much as reading three properties of it, and it is live, so it is kept.
 
-/** @type {WeakMap<Element, CSSStyleDeclaration>} */
-const styles = new WeakMap()
+/** @type {WeakMap<Element, CSSStyleDeclaration>[]} */
+const [own, before, after] = [new WeakMap(), new WeakMap(), new WeakMap()]
 
-/** @param {Element} element */
-export function styleOf(element) {
+/**
+ * @param {Element} element
+ * @param {'::before' | '::after'} [pseudo]
+ */
+export function styleOf(element, pseudo) {
+  const styles = !pseudo ? own : pseudo === '::before' ? before : after
   let style = styles.get(element)
   if (!style) {
-    style = getComputedStyle(element)
+    style = getComputedStyle(element, pseudo)
     styles.set(element, style)
   }
   return style

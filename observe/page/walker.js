@@ -64,6 +64,7 @@ export class Walker {
   #fixed = new FixedPaths()
   /** @type {Text | null} the latest text, unless it ends in white space */
   #unspaced = null
+  #scroll = { x: scrollX, y: scrollY }
 
   /** @param {Rect | null} view the part of the viewport to keep to, or null for the whole document */
   constructor(view) {
@@ -251,7 +252,7 @@ export class Walker {
     if (position === 'fixed')
       place.clip = this.view ?? (touches(box, this.screen) ? everywhere : this.#clipOff(element))
     place.pinned = position === 'fixed' || position === 'sticky'
-    if (isTuckedAway(element, box, style, position)) place.clip = nowhere
+    if (isTuckedAway(element, box, style, position, this.#scroll)) place.clip = nowhere
     place.inView = touches(box, place.clip)
     if (!place.inView && !spillsInto(element, box, place.clip) && !this.#fixed.leadsToOne(element)) return false
 
@@ -288,6 +289,7 @@ export class Walker {
       place.inView &&= box.width > 1 || element.matches('input,select,textarea')
       return
     }
+    if (!this.view && !/auto|scroll/.test(overflow)) return
     const overflowsX = x !== 'visible' && element.scrollWidth > element.clientWidth + 4
     const overflowsY = y !== 'visible' && element.scrollHeight > element.clientHeight + 4
     place.scrolls = (overflowsX && /auto|scroll/.test(x)) || (overflowsY && /auto|scroll/.test(y))
