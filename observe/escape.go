@@ -44,6 +44,10 @@ func escapeMarks(text string, backslashes bool) string {
 			} else {
 				open = append(open, i)
 			}
+		case '［': // full width
+			if opensLikeOurs(text[i+utf8.RuneLen(r):]) {
+				marks = append(marks, i)
+			}
 		case ']':
 			if len(open) == 0 {
 				marks = append(marks, i)
@@ -89,11 +93,20 @@ func insertBackslashes(text string, offsets []int) string {
 	return out.String()
 }
 
-// opensLikeOurs reports whether text starts as `note:` or `button "` does.
+// opensLikeOurs reports whether text starts as `note:`, `button "` or the tag of a notice does.
 func opensLikeOurs(text string) bool {
 	text = strings.TrimLeftFunc(text[:min(len(text), 64)], func(r rune) bool { return r == ' ' || isInvisible(r) })
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || isInvisible(r) })
+	if tag, after, closed := strings.Cut(text, "] "); closed && isNoticeTag(tag, after) {
+		return true
+	}
 	return len(rest) < len(text) && (strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "://") || strings.HasPrefix(rest, ` "`))
+}
+
+// isNoticeTag knows the lines that a front end prints beside a cell's value, such as `[page warm-squid] error: …`.
+func isNoticeTag(tag, after string) bool {
+	word, _, _ := strings.Cut(after, " ")
+	return tag == "tabrepl" || tag == "image" || tag == "page" || strings.HasPrefix(tag, "page ") && strings.HasSuffix(word, ":")
 }
 
 // isNumberAlone reports whether text starts with digits that end a word.

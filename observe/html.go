@@ -96,11 +96,14 @@ func KeepArticle(c *Capture) {
 }
 
 func keepChosen(nodes Nodes, chosen map[*Node]bool) Nodes {
+	// Readability drops every field, though one among chosen text is part of it.
+	amongText := slices.ContainsFunc(nodes, func(n *Node) bool { return n.Kind == kindText && chosen[n] })
 	return slices.DeleteFunc(nodes, func(n *Node) bool {
 		if n.Kind == kindText {
 			return !chosen[n] && hasContent(n)
 		}
 		n.Children = keepChosen(n.Children, chosen)
-		return !chosen[n] && !slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag != "" || chosen[child] })
+		holds := slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Tag != "" || chosen[child] })
+		return !chosen[n] && !holds && (!amongText || fieldText(n) == "")
 	})
 }

@@ -123,6 +123,9 @@ func (w *writer) ours(text string) {
 		w.gap = " "
 	}
 	w.payGap()
+	if strings.HasSuffix(w.prose.String(), "!") && text[0] == '[' { // or a link would read as a picture
+		w.prose.WriteByte(' ')
+	}
 	w.flushProse()
 	w.line.WriteString(text)
 }

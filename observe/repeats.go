@@ -25,8 +25,10 @@ func dropRepeats(nodes Nodes) {
 					firstWith[list] = n
 				}
 			}
-			if row != nil && len(n.Hint) == 2 && n.Hint[0] == "near" {
-				n.hintShown = strings.Contains(gist(row.Children.text()), gist(n.Hint[1]))
+			if len(n.Hint) == 2 && n.Hint[0] == "near" {
+				near := gist(n.Hint[1])
+				n.hintShown = row != nil && strings.Contains(gist(row.Children.text()), near) ||
+					n.needsItem && (strings.HasPrefix(gist(n.Item), near) || strings.HasPrefix(near, gist(n.Item)))
 			}
 			dropLabel(nodes, i)
 		}

@@ -53,10 +53,10 @@ func TestRead(t *testing.T) {
 
 func TestReadArticle(t *testing.T) {
 	prose := strings.Repeat("The river rose through the night, and the ferry stayed on the far bank. ", 6)
-	tab := openHTML(t, `<title>Flood</title><nav><a href=/>Home</a> <a href=/news>News</a></nav><h1>Flood</h1><div class=post><p>`+prose+`<h2>After</h2><div>`+prose+`</div><p>`+prose+`</div>
+	tab := openHTML(t, `<title>Flood</title><nav><a href=/>Home</a> <a href=/news>News</a></nav><h1>Flood</h1><div class=post><p>`+prose+`<h2>After</h2><div>`+prose+`</div><p>`+prose+`<p><input type=checkbox checked> Sandbags laid</div>
 		<div class=sidebar><a href=/ad>Buy boots</a></div><footer>Copyright</footer>`)
 	text := readText(t, tab, ReadOptions{Article: true})
-	wantParts(t, text, "# Flood\n", "## After", "!Home", "!boots", "!Copyright")
+	wantParts(t, text, "# Flood\n", "## After", "[x] Sandbags", "!Home", "!boots", "!Copyright")
 	if count := strings.Count(text, "The river rose"); count != 18 {
 		t.Errorf("the article keeps %d of 18 sentences", count)
 	}

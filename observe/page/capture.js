@@ -233,7 +233,7 @@ class Observer extends Walker {
     if (place.inView && (gaugeRoles.has(role) || mediaTags.has(element.localName))) {
       return { ...this.nodes.control(element, role), role: role || element.localName }
     }
-    const tip = place.inView && !this.#inControl && tipOf(element)
+    const tip = !role && place.inView && !this.#inControl && tipOf(element)
     if (tip) return { kind: 'image', role: 'img', name: tip }
     const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true'
     return noteworthy ? this.nodes.region(element, role, place) : null

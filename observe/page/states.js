@@ -78,7 +78,7 @@ export function shownValue(element, role) {
  * @param {Element} element
  */
 export function isDisabled(element) {
-  if (element.matches(':disabled')) return true
+  if (element.localName !== 'a' && element.matches(':disabled')) return true
   const inPlainTree = !element.assignedSlot && element.getRootNode() === document
   const marked = inPlainTree
     ? element.closest('[aria-disabled]')
