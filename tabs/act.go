@@ -44,6 +44,9 @@ func (t *Tab) Act(ctx context.Context, action Action) (ActResult, error) {
 	if action.TimeoutMs != nil {
 		ctx = WithPatience(ctx, action.TimeoutMs.Or(0))
 	}
+	if err := t.vet(ctx, action.Until); err != nil {
+		return ActResult{}, err
+	}
 	r := &run{Action: action, tab: t, modifiers: modifiers, result: ActResult{Action: action.Action}}
 	r.deadline = time.Now().Add(action.TimeoutMs.Or(actionTimeout))
 	err = r.perform(ctx, v.do)

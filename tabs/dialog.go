@@ -131,6 +131,3 @@ func (t *Tab) AnswerDialog(ctx context.Context, answer DialogAnswer) (Effects, e
 	effects, err := t.effectsAfter(ctx, a, t.main)
 	return effects, touched(err)
 }
-
-// clip shortens text for a message.
-func clip(text string, limit int) string { return protocol.Clip(text, limit) }

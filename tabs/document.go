@@ -114,7 +114,10 @@ func (f *Frame) Document(ctx context.Context) (*Document, error) {
 			return d, nil
 		}
 		// Chrome makes no world until a frame needs one. Its reply also waits for a commit in progress.
-		_, err := call(ctx, t, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: worldName})
+		made, err := call(ctx, t, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: worldName})
+		if err == nil { // it does not run our script in the empty document of a frame that has yet to load, such as a lazy one
+			cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: pageScript(), ContextID: made.ExecutionContextID})
+		}
 		if err != nil && !errors.Is(err, ErrDocumentGone) {
 			return nil, err
 		}

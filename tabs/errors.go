@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/tabrepl/tabrepl/cdp"
 	"github.com/tabrepl/tabrepl/cdp/chrome"
@@ -44,3 +45,9 @@ func launchError(err error) error {
 	}
 	return err
 }
+
+// clip shortens text for a message.
+func clip(text string, limit int) string { return protocol.Clip(text, limit) }
+
+// quote shows a page's or a user's text in a message: on one line, and not at any length.
+func quote(text string) string { return fmt.Sprintf("%q", clip(text, 200)) }

@@ -13,70 +13,6 @@ import (
 	"github.com/tabrepl/tabrepl/protocol/schema"
 )
 
-// Condition is something to wait for. All of its fields must hold at once.
-type Condition struct{ Expectation }
-
-// Expectation has the fields of a Condition.
-type Expectation struct {
-	Target   *Target          `json:"target,omitzero" doc:"alone, it must be visible"`
-	Text     *schema.Pattern  `json:"text,omitzero" doc:"a substring of, or a RegExp for, the visible text of the target or page"`
-	NotText  *schema.Pattern  `json:"notText,omitzero"`
-	URL      *schema.Pattern  `json:"url,omitzero" doc:"a substring or a RegExp"`
-	Title    *schema.Pattern  `json:"title,omitzero" doc:"a substring or a RegExp"`
-	Value    *schema.Pattern  `json:"value,omitzero" doc:"the target's whole value, or a RegExp"`
-	Checked  *bool            `json:"checked,omitzero"`
-	Visible  *bool            `json:"visible,omitzero" doc:"false also holds if there is no such element"`
-	Enabled  *bool            `json:"enabled,omitzero"`
-	Count    *uint            `json:"count,omitzero" doc:"of the target's visible matches"`
-	Response *ResponsePattern `json:"response,omitzero" doc:"one that came since the last action or navigation began"`
-	Fn       *Script          `json:"fn,omitzero" doc:"runs in the page, as evaluate does, until it gives a truthy value"`
-	Arg      schema.JSON      `json:"arg,omitzero" doc:"for fn"`
-}
-
-// Forms implements schema.Custom.
-func (*Condition) Forms() []any { return []any{Expectation{}} }
-
-// Decode implements schema.Custom.
-func (c *Condition) Decode(v schema.Value) error {
-	if err := v.IntoFilter(&c.Expectation, "arg"); err != nil {
-		return err
-	}
-	switch {
-	case c.Target == nil && count(c.Value != nil, c.Checked != nil, c.Visible != nil, c.Enabled != nil, c.Count != nil) > 0:
-		return v.Invalid("needs a target for value, checked, visible, enabled or count").WithHint("for text that must go, use notText")
-	case c.Arg != nil && c.Fn == nil:
-		return v.Invalid("has arg but no fn")
-	case !c.readsPage() && c.URL == nil && c.Response == nil:
-		return v.Invalid("expects nothing").WithHint("give one of target, text, notText, url, title, response or fn")
-	}
-	return nil
-}
-
-func (c *Condition) readsPage() bool {
-	return c.Target != nil || c.Text != nil || c.NotText != nil || c.Title != nil || c.Fn != nil
-}
-
-// ResponsePattern is a substring or RegExp for a response's URL, or a ResponseFilter.
-type ResponsePattern struct{ ResponseFilter }
-
-// ResponseFilter describes a response.
-type ResponseFilter struct {
-	URL    schema.Pattern `json:"url,omitzero"`
-	Status uint           `json:"status,omitzero"`
-	Method string         `json:"method,omitzero"`
-}
-
-// Forms implements schema.Custom.
-func (*ResponsePattern) Forms() []any { return []any{schema.Pattern{}, ResponseFilter{}} }
-
-// Decode implements schema.Custom.
-func (p *ResponsePattern) Decode(v schema.Value) error {
-	if v.IsObject() {
-		return v.IntoFilter(&p.ResponseFilter)
-	}
-	return v.Into(&p.URL)
-}
-
 // unmet is the error for a part of a condition that does not hold.
 func unmet(expected, actual string) error {
 	return later(fail(protocol.CodeExpectationFailed, "see the page with tab.observe(); if it is only slow, raise timeoutMs",
@@ -247,6 +183,7 @@ func compareText(c Condition, subject string, list []facts) error {
 
 func (t *Tab) checkTarget(ctx context.Context, c Condition, wantsAbsence bool) error {
 	target, name := *c.Target, c.Target.String()
+	target.asSeen = true
 	found, err := t.search(ctx, target, wantsAbsence)
 	if err == nil && target.Ref != "" && len(found) == 0 {
 		err = staleError(target.Ref, removed)

@@ -75,7 +75,7 @@ var usLayout = sync.OnceValue(func() layout {
 		keyCode int64
 		names   string
 	}{
-		{8, "Backspace"}, {9, "Tab"}, {19, "Pause"}, {20, "CapsLock"}, {27, "Escape Esc"}, {33, "PageUp"}, {34, "PageDown"},
+		{8, "Backspace"}, {9, "Tab"}, {19, "Pause"}, {20, "CapsLock"}, {27, "Escape Esc"}, {33, "PageUp PgUp"}, {34, "PageDown PgDn"},
 		{35, "End"}, {36, "Home"}, {37, "ArrowLeft Left"}, {38, "ArrowUp Up"}, {39, "ArrowRight Right"}, {40, "ArrowDown Down"},
 		{44, "PrintScreen"}, {45, "Insert"}, {46, "Delete Del"}, {93, "ContextMenu"}, {144, "NumLock"}, {145, "ScrollLock"},
 	} {
@@ -108,13 +108,16 @@ func parseKey(name string) (key, error) {
 		if k, ok := l.keys[name]; ok {
 			return k, nil
 		}
-		return key{name: name, code: "", text: name}, nil
+		return key{name: name, text: name}, nil
 	}
 	if k, ok := l.keys[strings.ToLower(name)]; ok {
 		return k, nil
 	}
 	hint := "name a key such as Enter, Tab, Escape, ArrowDown or Control+a; for text use type or fill"
-	if nearest := protocol.Nearest(name, l.names); nearest != "" {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == ' ' || r == '_' })
+	if len(parts) > 1 && l.keys[strings.ToLower(parts[0])].modifier != 0 {
+		hint = fmt.Sprintf("did you mean %q?", strings.Join(parts, "+"))
+	} else if nearest := protocol.Nearest(name, l.names); nearest != "" {
 		hint = fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return key{}, invalid(hint, "there is no key %s", quote(name))

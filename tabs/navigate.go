@@ -4,46 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"github.com/tabrepl/tabrepl/cdp"
 	"github.com/tabrepl/tabrepl/protocol"
-	"github.com/tabrepl/tabrepl/protocol/schema"
 )
 
 const errAborted = "net::ERR_ABORTED"
-
-// Millis is a time in milliseconds.
-type Millis float64
-
-// Forms implements schema.Custom.
-func (*Millis) Forms() []any { return []any{0} }
-
-// Decode implements schema.Custom.
-func (m *Millis) Decode(v schema.Value) error {
-	if err := v.Into((*float64)(m)); err != nil || *m < 0 {
-		return v.Expected("a number of milliseconds, 0 or more")
-	}
-	return nil
-}
-
-// Or returns the time, or fallback if none was given.
-func (m *Millis) Or(fallback time.Duration) time.Duration {
-	if m == nil {
-		return fallback
-	}
-	const year = 365 * 24 * 3600e3 // keeps Number.MAX_SAFE_INTEGER from overflowing
-	return time.Duration(min(float64(*m), year) * float64(time.Millisecond))
-}
 
 // NavigateOptions say when a navigation is over.
 type NavigateOptions struct {
@@ -59,34 +31,6 @@ type Navigation struct {
 	Status   int       `json:"status,omitzero" doc:"the HTTP status, if the page came by HTTP"`
 	Download *Download `json:"download,omitzero" doc:"the address was a file to save, and the tab stayed where it was"`
 	Dialog   *Dialog   `json:"dialog,omitzero"`
-}
-
-var hostAndPort = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(localhost|[\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-fA-F:]+\])(:\d+)?([/?#]|$)`)
-})
-
-// ResolveURL returns the absolute form of an address, as Chrome will read it. A bare host gets a
-// scheme, and one that starts with "/", ".", "?" or "#" is relative to base.
-func ResolveURL(address, base string) (*whatwg.Url, error) {
-	full := strings.TrimSpace(address)
-	if match := hostAndPort().FindStringSubmatch(full); match != nil {
-		scheme := "https://"
-		if host := match[1]; strings.HasSuffix(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")) != nil {
-			scheme = "http://"
-		}
-		full = scheme + full
-	}
-	u, err := whatwg.Parse(full)
-	if err != nil && full != "" && strings.ContainsRune("/.?#", rune(full[0])) {
-		u, err = whatwg.ParseRef(base, full)
-	}
-	if err != nil {
-		return nil, invalid("give a whole address, such as https://example.com/ or file:///path/page.html", "%q is not a URL", clip(address, 200))
-	}
-	if u.Scheme() == "javascript" {
-		return nil, invalid("run scripts with tab.evaluate", "a javascript: URL is not a page to go to")
-	}
-	return u, nil
 }
 
 // Goto loads an absolute URL. An HTTP error is a status; only a page that did not come is an error.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -110,7 +111,21 @@ func (r *run) prepareNow(ctx context.Context, target *Target, request prepareReq
 	if p.Problem != nil {
 		return p, r.explain(p.doc, p.Problem, target, p)
 	}
+	if request.Framed && slices.Contains([]string{"fill", "type", "focus", "select"}, request.Step) {
+		return p, r.checkFrames(ctx, target, p)
+	}
 	return p, nil
+}
+
+// checkFrames refuses keys for an element whose frame is hidden or inert. A pointer finds that out as it aims.
+func (r *run) checkFrames(ctx context.Context, target *Target, p *prepared) error {
+	return p.doc.eachOwner(ctx, func(parent *Document, owner Handle) error {
+		var trouble *problem
+		if err := parent.callBrief(ctx, "frameProblem", &trouble, owner); err != nil || trouble == nil {
+			return err
+		}
+		return r.explain(parent, trouble, target, p)
+	})
 }
 
 // isPlain reports whether one document can resolve the target by itself.

@@ -86,6 +86,7 @@ func (t *Tab) tryOnce(ctx context.Context, waited time.Duration, attempt func(ti
 type signal struct {
 	Token   int64    `json:"token"`
 	Verdict string   `json:"verdict"`
+	Left    bool     `json:"left"` // the focus has gone to another frame
 	Value   *string  `json:"value"`
 	Outcome *outcome `json:"outcome"`
 }

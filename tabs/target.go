@@ -42,6 +42,7 @@ type Locator struct {
 	Disabled *bool                `json:"disabled,omitzero"`
 
 	focused bool // the element that has the focus, for keyboard actions with no target
+	asSeen  bool // what is transparent or folded shut counts as hidden, for expect
 	root    bool // the page itself, for a scroll with no target
 }
 
@@ -115,7 +116,7 @@ func (t *Target) check(v schema.Value) error {
 		return v.Invalid("names no element").WithHint("give a ref, role, label, placeholder, text, testid, selector, xpath, or x and y")
 	case t.Text != nil && t.Text.RegExp == nil && strings.TrimSpace(t.Text.Text) == "":
 		return v.Invalid("has an empty text")
-	case t.Role != "" && !strings.Contains(" "+strings.Join(strings.Fields(roles), " ")+" ", " "+t.Role+" "):
+	case t.Role != "" && !slices.Contains(strings.Fields(roles), t.Role):
 		return v.Invalid("has the role %q, which is not an ARIA role", t.Role).WithHint("%s", protocol.Suggest(t.Role, strings.Fields(roles)))
 	}
 	return nil
@@ -168,15 +169,13 @@ func (t Target) String() string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
-// quote shows a page's or a user's text in a message: on one line, and not at any length.
-func quote(text string) string { return fmt.Sprintf("%q", clip(text, 200)) }
-
 // spec is a target as the page reads it (page/query.js).
 type spec struct {
 	Locator `json:",embed"`
 	ID      int   `json:"id,omitzero"`
 	Focused bool  `json:"focused,omitzero"`
 	Root    bool  `json:"root,omitzero"`
+	AsSeen  bool  `json:"asSeen,omitzero"`
 	Within  *spec `json:"within,omitzero"`
 	Has     *spec `json:"has,omitzero"`
 }
@@ -188,11 +187,12 @@ func (t *Tab) specFor(d *Document, target *Target) *spec {
 	}
 	if target.Ref != "" {
 		if doc, id, _ := t.refs().lookup(target.Ref); doc == d {
-			return &spec{ID: id}
+			return &spec{ID: id, AsSeen: target.asSeen}
 		}
 		return &spec{ID: -1}
 	}
-	s := &spec{Locator: target.Locator, Focused: target.focused, Root: target.root, Within: t.specFor(d, target.Within), Has: t.specFor(d, target.Has)}
+	s := &spec{Locator: target.Locator, Focused: target.focused, Root: target.root, AsSeen: target.asSeen,
+		Within: t.specFor(d, target.Within), Has: t.specFor(d, target.Has)}
 	s.Frame = nil
 	return s
 }

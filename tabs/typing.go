@@ -66,13 +66,15 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 	if target == r.Target {
 		request.Value = all[:lengthBefore(all, commandKeys)]
 	}
-	var whole bool
+	var whole, left bool
 	p, out, err := r.keysTo(ctx, target, request, func(p *prepared) (err error) {
 		text.Value = p.partFor(all)
 		whole, err = r.tab.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
 			r.tab.mu.Lock()
 			defer r.tab.mu.Unlock()
-			return r.activity.signals[p.token].Verdict == "miss" || r.tab.leaving(r.activity, r.tab.main)
+			last := r.activity.signals[p.token]
+			left = last.Left
+			return left || last.Verdict == "miss" || r.tab.leaving(r.activity, r.tab.main)
 		})
 		return err
 	})
@@ -85,6 +87,8 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 	case p.isPicker():
 		text.Value = request.Value
 		return len(text.Value), r.fillWith(ctx, text)
+	case !whole && left && r.tab.Ready(ctx) == nil:
+		return 0, r.misdirected(p, out)
 	case !whole:
 		return 0, cutShort(r.tab.Ready(ctx))
 	}

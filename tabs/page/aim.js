@@ -5,7 +5,7 @@ import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
-import { elementAt, frameMatrix, isInert, pointsOn, visualOrigin } from './geometry.js'
+import { elementAt, frameMatrix, isInert, pointsOn, topModal, visualOrigin } from './geometry.js'
 import { fold } from './match.js'
 import { paneAround } from './scroll.js'
 import { describe } from './search.js'
@@ -191,7 +191,7 @@ export async function aimAt(element, { align, framed }, clicks) {
  * @returns {Element} what a person would call the cover: the dialog or banner, not a paragraph in it
  */
 export function coverOf(hit, element) {
-  const modal = document.querySelector('dialog:modal')
+  const modal = topModal()
   if (modal && !contains(modal, element)) return modal
   const layer = closest(
     hit,

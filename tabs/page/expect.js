@@ -2,13 +2,14 @@
 
 import { elementOf } from '../../observe/page/identity.js'
 import { roleOf } from '../../observe/page/roles.js'
-import { isDisabled, isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
-import { isInline, textOf, tidy } from '../../observe/page/visible.js'
+import { isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
+import { textOf, tidy } from '../../observe/page/visible.js'
 import { textAsDrawn } from './bytext.js'
 import { isChooser } from './choices.js'
+import { checkStateOf, isOff } from './controls.js'
 import { controlFor, fieldKind, valueIn } from './fields.js'
 import { exactMatcher, partMatcher } from './match.js'
-import { checkStateOf } from './prepare.js'
+import { isPutAway } from './putaway.js'
 
 /** @typedef {import('./match.js').Pattern} Pattern */
 
@@ -29,23 +30,6 @@ function excerpt(text, pattern) {
   const start = text.length > excerptLength ? Math.max(0, at - excerptLength / 3) : 0
   const end = start + excerptLength
   return (start ? '…' : '') + text.slice(start, end) + (end < text.length ? '…' : '')
-}
-
-/**
- * A message that waits in the page, transparent or folded shut, has not been shown. What is transparent below the fold
- * is taken to fade in as it is scrolled to.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isPutAway(element, style) {
-  if (style.opacity === '0') return style.position === 'fixed' || element.getBoundingClientRect().top <= innerHeight
-  if (style.overflowY === 'visible' || isInline(style.display) || element.matches('html,body')) return false
-  if (element.getBoundingClientRect().height > 0) return false
-  // A positioned descendant can escape the fold.
-  return ![...element.querySelectorAll('*')].some((inner) => {
-    const { position } = getComputedStyle(inner)
-    return position === 'fixed' || (position === 'absolute' && style.position === 'static')
-  })
 }
 
 /**
@@ -74,7 +58,7 @@ export function inspect(id, wanted) {
   }
   if (!id) return facts
   const state = checkStateOf(controlFor(element, (inner) => checkStateOf(inner) !== undefined))
-  return { ...facts, ...valueFacts(element, wanted.value), checked: String(state), enabled: !isDisabled(element) }
+  return { ...facts, ...valueFacts(element, wanted.value), checked: String(state), enabled: !isOff(element) }
 }
 
 /**

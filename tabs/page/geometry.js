@@ -1,6 +1,6 @@
 // Points, and what lies at them. Coordinates are CSS pixels of this document's viewport.
 
-import { childrenOf, closest, contains, parentOf, shadowOf } from '../../observe/page/tree.js'
+import { childrenOf, closest, contains, focusedElement, parentOf, shadowOf } from '../../observe/page/tree.js'
 import { imageOf, textBox } from '../../observe/page/visible.js'
 
 /** @typedef {{x: number, y: number}} Point */
@@ -27,6 +27,16 @@ export function elementAt({ x, y }, start = document.elementFromPoint(x, y)) {
   return element
 }
 
+/** @returns {Element | null} the modal dialog that lies over any others, in a shadow root too */
+export function topModal() {
+  const modalAround = (/** @type {Element | null} */ element) =>
+    closest(element, (above) => above.matches('dialog:modal'))
+  const focused = modalAround(focusedElement())
+  if (focused) return focused
+  const any = document.querySelector('dialog:modal')
+  return any && (modalAround(elementAt({ x: 0, y: 0 })) ?? any) // its backdrop is there
+}
+
 /**
  * @param {Element} element
  * @returns {boolean} whether it can take neither input nor focus
@@ -34,7 +44,8 @@ export function elementAt({ x, y }, start = document.elementFromPoint(x, y)) {
 export function isInert(element) {
   if (closest(element, (above) => above.hasAttribute('inert') || above.matches(':modal'))?.hasAttribute('inert'))
     return true
-  return document.querySelector('dialog:modal') !== null && !closest(element, (above) => above.matches(':modal'))
+  const modal = topModal()
+  return modal ? !contains(modal, element) : getComputedStyle(element).getPropertyValue('interactivity') === 'inert'
 }
 
 /**
@@ -114,8 +125,15 @@ export function frameMatrix(owner) {
   const box = owner.getBoundingClientRect()
   const { paddingLeft, paddingTop } = getComputedStyle(owner)
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (owner)
+  // What no transform tells, such as the scale of an SVG around it, shows in the size of its box.
+  const stretch = (/** @type {number} */ actual, /** @type {number} */ expected) =>
+    Math.abs(actual - expected) > 2 && expected ? actual / expected : 1
   return new DOMMatrix()
     .translate(box.x + box.width / 2, box.y + box.height / 2)
+    .scale(
+      stretch(box.width, Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight),
+      stretch(box.height, Math.abs(linear.b) * offsetWidth + Math.abs(linear.d) * offsetHeight),
+    )
     .multiply(linear)
     .translate(
       clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,

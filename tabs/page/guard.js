@@ -27,6 +27,7 @@ import { signal, watchScheduling } from './timing.js'
  * @property {Element | null} [other] what got the input instead
  * @property {string} [name] the element's, at the first press
  * @property {boolean} [strayed] the second press of a double click came down on something else
+ * @property {boolean} [typing] the keys are text, which must all go to the element
  * @property {Event[]} events those that reached the page
  * @property {(event: Event, guard: Guard) => void} [onKey] judges key and input events after the first
  * @property {ReturnType<typeof watchScheduling>} [scheduled] since the first event
@@ -52,9 +53,15 @@ let dragStart
 function listen() {
   for (const type of [...pressEvents, ...keyEvents, ...dropEvents, 'dragstart', 'pointerover', 'pointermove'])
     addEventListener(type, onEvent, true)
+  addEventListener('blur', onFrameBlur)
   globalThis.navigation?.addEventListener('navigate', onNavigate)
 }
 listen()
+
+/** Keys that go to another frame raise no event here, so Go is told to send no more. */
+function onFrameBlur() {
+  if (guard?.typing && guard.verdict === 'hit') signal({ token: guard.token, verdict: 'hit', left: true })
+}
 
 /** @param {NavigateEvent} event */
 function onNavigate(event) {
@@ -65,7 +72,7 @@ function onNavigate(event) {
 }
 
 /**
- * @param {Pick<Guard, 'token' | 'kind' | 'element' | 'id' | 'strict' | 'clicks' | 'onKey'>} options
+ * @param {Pick<Guard, 'token' | 'kind' | 'element' | 'id' | 'strict' | 'clicks' | 'typing' | 'onKey'>} options
  * @returns {Guard}
  */
 export function arm(options) {

@@ -26,7 +26,7 @@ export {
   wasEntered,
   whyUnclicked,
 } from './outcome.js'
-export { prepare } from './prepare.js'
+export { frameProblem, prepare } from './prepare.js'
 export { describeMatches, describeOwners, nearMisses, ownerMatrix, search } from './search.js'
 export { quiet, stirred } from './settle.js'
 export { afterFrames, afterScrolling, watchForChange } from './timing.js'

@@ -2,11 +2,12 @@
 
 import { changeOf, elementOf } from '../../observe/page/identity.js'
 import { roleOf } from '../../observe/page/roles.js'
-import { checkedState, isDisabled, isPassword } from '../../observe/page/states.js'
-import { closest, focusedElement } from '../../observe/page/tree.js'
+import { isDisabled, isPassword } from '../../observe/page/states.js'
+import { contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { aimAt, faceOf, obstacleAt, rivalAt, wholeOf } from './aim.js'
 import { isChooser, listed, matchOptions } from './choices.js'
+import { checkStateOf, isOff } from './controls.js'
 import { durableOf } from './durable.js'
 import {
   controlFor,
@@ -18,7 +19,7 @@ import {
   takeFocus,
   valueIn,
 } from './fields.js'
-import { elementAt, isInert, visualOrigin } from './geometry.js'
+import { elementAt, isInert, topModal, visualOrigin } from './geometry.js'
 import { arm, disarm } from './guard.js'
 import { highlight } from './highlight.js'
 import { begin, endRenaming, finishAfter } from './outcome.js'
@@ -51,12 +52,6 @@ import { Typing } from './typing.js'
 /** @typedef {{reason: string, other?: object, detail?: string, labels?: string[]}} Problem */
 /** @typedef {{problem?: Problem, kind?: string} & Record<string, unknown>} Prepared */
 /** @typedef {(element: Element, request: Request, acting: import('./outcome.js').Acting) => Prepared | Promise<Prepared>} Step */
-
-/** @param {Element} element */
-export function checkStateOf(element) {
-  const pressed = element.ariaPressed
-  return checkedState(element, roleOf(element)) ?? (pressed === null ? undefined : pressed === 'true')
-}
 
 const isFileInput = (/** @type {Element} */ element) => element instanceof HTMLInputElement && element.type === 'file'
 const canFocus = (/** @type {Element} */ element) =>
@@ -145,12 +140,6 @@ function onlyMatch(spec) {
  */
 const problem = (reason, more) => ({ problem: { reason, ...more } })
 
-const isOff = (/** @type {Element} */ element) => {
-  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
-  const control = label instanceof HTMLLabelElement && label.control
-  return isDisabled(element) || isDisabled(wholeOf(element)) || (!!control && isDisabled(control))
-}
-
 /**
  * @param {Element} element
  * @param {Request} request
@@ -185,6 +174,21 @@ async function press(element, request, { id }) {
   return prepared
 }
 
+/** @param {Element} element an inert one */
+function inertProblem(element) {
+  const modal = topModal()
+  return modal && !contains(modal, element) ? problem('covered', { other: describe(modal) }) : problem('inert')
+}
+
+/**
+ * @param {Element} owner an iframe, whose document does not know that it is hidden or behind a modal
+ * @returns {Problem | undefined} why nothing in it can take keys
+ */
+export function frameProblem(owner) {
+  if (!owner.checkVisibility({ visibilityProperty: true })) return { reason: 'hidden' }
+  return isInert(owner) ? inertProblem(owner).problem : undefined
+}
+
 /**
  * Keys need the focus, not a point: an editor's input element often has no size.
  * @param {Element} element
@@ -193,10 +197,7 @@ async function press(element, request, { id }) {
 async function focusProblem(element) {
   if (!isVisible(element) && !element.checkVisibility({ visibilityProperty: true })) return problem('hidden')
   if (isDisabled(element)) return problem('disabled')
-  if (isInert(element)) {
-    const modal = document.querySelector('dialog:modal')
-    return modal ? problem('covered', { other: describe(modal) }) : problem('inert')
-  }
+  if (isInert(element)) return inertProblem(element)
   const took = await takeFocus(element)
   if (hasFocus(element)) return
   const thief = focusedElement()
@@ -272,6 +273,7 @@ const steps = {
       kind: 'keys',
       element,
       id: acting.id,
+      typing: true,
       onKey: (event, guard) => typing.onEvent(event, guard),
     })
     const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element)

@@ -20,6 +20,7 @@ import { nameSieve, textSieve, withAncestors } from './sieve.js'
  * @property {number} [id] -1 for an element of another document
  * @property {boolean} [focused]
  * @property {boolean} [root] the document itself
+ * @property {boolean} [asSeen] what is transparent or folded shut counts as hidden
  * @property {string} [role]
  * @property {Pattern} [name]
  * @property {Pattern} [label]

@@ -5,12 +5,13 @@ import { idOf } from '../../observe/page/identity.js'
 import { Items, itemOf } from '../../observe/page/items.js'
 import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, selectorForRole } from '../../observe/page/roles.js'
-import { isDisabled } from '../../observe/page/states.js'
 import { closest, contains, focusedElement, shadowOf } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { byText, ownText } from './bytext.js'
+import { isOff } from './controls.js'
 import { elementAt, frameMatrix, isInert } from './geometry.js'
 import { bare, likeness } from './match.js'
+import { isUnseen } from './putaway.js'
 import { inOrder, Query } from './query.js'
 
 /** @typedef {import('./query.js').Spec} Spec */
@@ -103,12 +104,19 @@ export function search(token, spec, adopted, ...owners) {
   const entries = []
   for (const element of order) {
     const index = positions.get(element)
-    if (index !== undefined) entries.push({ index, rank: rankOf(element) })
+    if (index !== undefined) entries.push({ index, rank: spec.asSeen && isUnseen(element) ? 0 : rankOf(element) })
     if (!entered.includes(element)) continue
     const point = spec.x === undefined ? undefined : frameMatrix(element).inverse().transformPoint(spec)
     // The frame's own search keeps the scopes that are not already around the frame.
     const around = scopes.findIndex((scope) => scope.some((holder) => contains(holder, element)))
-    entries.push({ index: owners.indexOf(element), frame: true, around, x: point?.x, y: point?.y })
+    entries.push({
+      index: owners.indexOf(element),
+      frame: true,
+      rank: rankOf(element),
+      around,
+      x: point?.x,
+      y: point?.y,
+    })
   }
   return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query, adopted) }
 }
@@ -147,7 +155,7 @@ export function describeMatches(token, indexes, detailed) {
       text: ownText(element, maxText),
       attrs: liveAttributes(element),
       visible: isVisible(element),
-      enabled: !isDisabled(element),
+      enabled: !isOff(element),
       box: { x, y, width, height },
     }
   })
