@@ -140,6 +140,7 @@ const hiddenTexts = `<p>shown</p><p hidden>SECRET</p><p style="visibility:hidden
 	<p style="clip-path:inset(100%)">SECRET</p><p style="transform:scale(0)">SECRET</p><p style="content-visibility:hidden">SECRET</p>
 	<p style="transform:scaleY(0)">SECRET</p><p style="scale:0 1">SECRET</p><p style="position:absolute;clip-path:inset(0 0 100%)">SECRET</p>
 	<p style="font-size:1px">SECRET</p><p style="-webkit-text-fill-color:transparent">SECRET</p><p style="text-indent:100%;white-space:nowrap;overflow:hidden">SECRET</p>
+	<div style="position:relative;overflow-x:hidden">chat<p style="position:absolute;top:0;left:101%;margin:0">SECRET</p></div>
 	<div style="position:relative;overflow:hidden">photo<p style="position:absolute;top:100%">SECRET</p><i style="position:absolute;top:0;right:100%">SECRET</i></div>
 	<div style="position:relative;overflow:hidden;height:20px"><b style="position:absolute">near</b><b style="position:absolute;top:40px">further</b></div>
 	<div style="height:20px;transform-style:preserve-3d;transform:rotateY(180deg)"><b style="position:absolute;backface-visibility:hidden">SECRET</b>

@@ -23,6 +23,9 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"an editor's placeholder", `<div contenteditable data-placeholder=Write></div>`, `[textbox e_ placeholder "Write"]`},
 		{"a drawer over a veil", `<p>Page</p><div style="position:fixed;inset:0;background:#0008"></div><div style="position:fixed;inset:0 auto 0 0;width:300px">Filters</div>`,
 			"[dialog e_ modal]: Filters\n[note: the rest is behind the modal]\nPage"},
+		{"a loading screen", `<p style="height:90vh">Page</p><div style="position:fixed;inset:0;background:#fff">Loading</div>`,
+			"[dialog e_ modal]: Loading\n[note: the rest is behind the modal]\nPage"},
+		{"an app that fills the screen", `<div style="position:fixed;inset:0;background:#000"></div><div style="position:fixed;inset:0;background:#fff">App</div>`, "App"},
 		{"indented code", "<pre>a\n b\n    <a href=#>c</a></pre>", "a\n b\n    [c](e_)"},
 	} {
 		t.Run(c[0], func(t *testing.T) {

@@ -283,7 +283,7 @@ class Observer extends Walker {
    * @returns {Described | null}
    */
   #structure(element, role, style, place) {
-    if (place.pinned && !role.endsWith('dialog') && this.nodes.isVeiled(element, role, place))
+    if (place.pinned && !role.endsWith('dialog') && this.nodes.actsAsModal(element, role, place))
       return { ...this.nodes.region(element, role, place), role: 'dialog' }
     if (regionRoles.has(role) || (place.scrolls && !cellRoles.has(role))) return this.nodes.region(element, role, place)
     if (cellRoles.has(role)) return this.#withStates({ kind: 'cell', role, ...spansOf(element) }, element, role)

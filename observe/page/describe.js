@@ -4,7 +4,8 @@ import { addressOf, liveAttributes } from './attributes.js'
 import { hintOf, isChosen, symbolHint } from './hints.js'
 import { idOf, itemTextOf } from './identity.js'
 import { Items } from './items.js'
-import { describeFrame, extentOf, veiledDialog } from './layout.js'
+import { describeFrame, extentOf } from './layout.js'
+import { undeclaredModal } from './modal.js'
 import { nameOf, reportedName } from './names.js'
 import { words } from './roles.js'
 import { isPassword, shownValue, statesOf } from './states.js'
@@ -30,7 +31,7 @@ export class Describer {
   chosenItem
   #items = new Items()
   /** @type {Element | null | undefined} */
-  #veiled
+  #modal
   #focused = focusedElement()
 
   /**
@@ -103,15 +104,15 @@ export class Describer {
   }
 
   /**
-   * Whether it is the modal that lies over a veil. Finding that takes a hit test, which most pages are spared.
+   * Whether it blocks the page without saying so. Finding that takes a hit test, which most pages are spared.
    * @param {Element} element
    * @param {string} role
    * @param {Place} place
    */
-  isVeiled(element, role, place) {
+  actsAsModal(element, role, place) {
     if (!place.pinned && !role.endsWith('dialog')) return false
-    if (this.#veiled === undefined) this.#veiled = veiledDialog()
-    return element === this.#veiled
+    if (this.#modal === undefined) this.#modal = undeclaredModal()
+    return element === this.#modal
   }
 
   /**
@@ -124,7 +125,7 @@ export class Describer {
     const node = this.identify(element, role)
     if (!regionRoles.has(role)) node.name = role === 'group' || role === '' ? nameOf(element, role) : ''
     const modal =
-      this.isVeiled(element, role, place) || (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]'))
+      this.actsAsModal(element, role, place) || (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]'))
     const extent = place.scrolls ? extentOf(element) : undefined
     return { ...node, kind: 'region', role: role || (extent ? 'pane' : 'group'), modal: modal || undefined, extent }
   }

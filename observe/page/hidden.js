@@ -40,13 +40,16 @@ export function isTuckedAway(element, box, style, position, scroll) {
  */
 function isSlidOut(element, box) {
   const holder = element.offsetParent
-  if (!holder || holder === document.body || !/^(hidden|clip)$/.test(styleOf(holder).overflow)) return false
+  if (!holder || holder === document.body) return false
+  const { overflowX, overflowY } = styleOf(holder)
+  const [cutsX, cutsY] = [overflowX, overflowY].map((overflow) => overflow === 'hidden' || overflow === 'clip')
+  if (!cutsX && !cutsY) return false
   const { left, top, right, bottom } = holder.getBoundingClientRect()
-  const isPast = box.left >= right || box.top >= bottom
-  const isBefore = box.right <= left || box.bottom <= top
-  const spills = element.scrollWidth > element.offsetWidth || element.scrollHeight > element.offsetHeight
+  const isPast = (cutsX && box.left >= right) || (cutsY && box.top >= bottom)
+  const isBefore = (cutsX && box.right <= left) || (cutsY && box.bottom <= top)
+  const spills = () => element.scrollWidth > element.offsetWidth || element.scrollHeight > element.offsetHeight
   // The rows of a list that a script scrolls are out of sight only for now.
-  return (isPast || (isBefore && !spills)) && !isOneOfRows(element)
+  return (isPast || (isBefore && !spills())) && !isOneOfRows(element)
 }
 
 /** @param {Element} element */

@@ -3,8 +3,8 @@
 import { frameIds, isHuge } from './census.js'
 import { elementOf } from './identity.js'
 import { styleOf } from './style.js'
-import { closest, walk } from './tree.js'
-import { isVisible, standIn, textOf } from './visible.js'
+import { walk } from './tree.js'
+import { isVisible, standIn } from './visible.js'
 
 /**
  * @typedef {object} Extent how much lies beyond the visible part
@@ -56,40 +56,6 @@ function rowHeightIn(scroller) {
   if (!table || (!table.contains(scroller) && table.scrollHeight < scroller.scrollHeight * 0.9)) return 0
   const [a, b] = [rows[2], rows[rows.length - 2]].map((row) => row.getBoundingClientRect().height)
   return Math.abs(a - b) < 2 ? a : 0
-}
-
-/**
- * A modal that does not declare itself: what lies over a translucent veil, at the middle of the screen or at an edge.
- * @returns {Element | null}
- */
-export function veiledDialog() {
-  const at = (/** @type {number} */ x, /** @type {number} */ y) =>
-    document.elementFromPoint(2 + (document.documentElement.clientWidth - 4) * x, 2 + (innerHeight - 4) * y)
-  const corner = at(0, 1)
-  // A drawer or a sheet may lie over that corner.
-  const veil = isVeil(corner) ? corner : closest(corner, isFixed) && at(1, 0)
-  if (!isVeil(veil)) return null
-  // biome-ignore format: they are pairs
-  for (const [x, y] of [[0.5, 0.5], [0.5, 0.3], [0.5, 0.15], [0.97, 0.5], [0.03, 0.5], [0.5, 0.97]]) {
-    const front = at(x, y)
-    if (front === veil) continue
-    const isDialog = (/** @type {Element} */ element) => element.matches('dialog,[role$=dialog]')
-    const dialog = closest(front, isDialog) ?? closest(front, isFixed)
-    if (dialog && textOf(dialog, 100)) return dialog
-  }
-  return null
-}
-
-/** @param {Element} element */
-const isFixed = (element) => styleOf(element).position === 'fixed'
-
-/** @param {Element | null} element */
-function isVeil(element) {
-  if (!element) return false
-  const style = styleOf(element)
-  const translucent = /, 0\.\d+\)$|\/ 0\.\d+\)$/.test(style.backgroundColor) || Number(style.opacity) < 1
-  const box = element.getBoundingClientRect()
-  return translucent && box.width >= innerWidth * 0.9 && box.height >= innerHeight * 0.9
 }
 
 /**
