@@ -174,14 +174,7 @@ func (d *Document) Frame() *Frame {
 func (d *Document) Session() *cdp.Session { return d.session }
 
 // Gone reports whether the document has been replaced or removed.
-func (d *Document) Gone() bool {
-	select {
-	case <-d.gone:
-		return true
-	default:
-		return d.session.Err() != nil
-	}
-}
+func (d *Document) Gone() bool { return isClosed(d.gone) || d.session.Err() != nil }
 
 // Call runs a function that page/main.js exports, awaits it, and decodes its result into result,
 // which may be nil. Arguments and result travel as JSON, except that a Handle is its object.
@@ -227,11 +220,8 @@ func (d *Document) Handle(ctx context.Context, function string, args ...any) (Ha
 	if err != nil {
 		return "", err
 	}
-	object, err := d.reply(ctx, function, sent)
-	if err != nil {
-		return "", err
-	}
-	return Handle(object.ObjectID), nil
+	value, err := d.reply(ctx, function, sent)
+	return value.Handle, err
 }
 
 // Resolve returns the node with this backend id.
@@ -276,29 +266,34 @@ func (d *Document) send(function string, asJSON bool, args []any) (*cdp.Pending,
 	return cdp.Send(d.session, runtime.CallFunctionOn, params), nil
 }
 
-func (d *Document) reply(ctx context.Context, function string, sent *cdp.Pending) (*runtime.RemoteObject, error) {
+// returned is what a page function gave: at most one of the two.
+type returned struct {
+	JSON   string `json:"value"`
+	Handle Handle `json:"objectId"`
+}
+
+func (d *Document) reply(ctx context.Context, function string, sent *cdp.Pending) (returned, error) {
 	ctx, cancel := d.tab.boundOwnCall(ctx)
 	defer cancel()
-	var res runtime.CallFunctionOnResult
-	if err := d.tab.awaitIn(ctx, d.gone, sent, &res); err != nil {
-		return nil, err
+	var res struct {
+		Result    returned                  `json:"result"`
+		Exception *runtime.ExceptionDetails `json:"exceptionDetails"`
 	}
-	if res.ExceptionDetails != nil {
-		return nil, fmt.Errorf("page function %s: %s", function, exceptionText(res.ExceptionDetails))
+	if err := d.tab.awaitIn(ctx, d.gone, sent, &res); err != nil {
+		return returned{}, err
+	}
+	if res.Exception != nil {
+		return returned{}, fmt.Errorf("page function %s: %s", function, exceptionText(res.Exception))
 	}
 	return res.Result, nil
 }
 
 func (d *Document) receive(ctx context.Context, function string, sent *cdp.Pending, result any) error {
-	object, err := d.reply(ctx, function, sent)
-	if err != nil || result == nil || object.Type == "undefined" {
+	value, err := d.reply(ctx, function, sent)
+	if err != nil || result == nil || value.JSON == "" {
 		return err
 	}
-	var text string
-	if err := cdp.Unmarshal(object.Value, &text); err != nil {
-		return err
-	}
-	return cdp.Unmarshal([]byte(text), result)
+	return cdp.Unmarshal([]byte(value.JSON), result)
 }
 
 // exceptionText returns what a script threw, with its stack if it has one.

@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/tabrepl/tabrepl/protocol"
@@ -44,6 +45,15 @@ func TestEvaluateKeepsValuesOnAHostilePage(t *testing.T) {
 				t.Errorf("%s with %s: got %s, %v", source, arg, got, err)
 			}
 		}
+	}
+}
+
+// Chrome never answers a command whose own JSON nests this deep.
+func TestEvaluateTakesADeepArgument(t *testing.T) {
+	arg := strings.Repeat("[", 900) + "7" + strings.Repeat("]", 900)
+	got, err := openHTML(t, "").Evaluate(t.Context(), Script{"a => a.flat(Infinity)", true}, EvaluateOptions{Arg: schema.JSON(arg)})
+	if err != nil || string(got) != "[7]" {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 
