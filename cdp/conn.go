@@ -27,7 +27,7 @@ var (
 	ErrCrashed  = errors.New("the target crashed")
 )
 
-// Error is Chrome's refusal of a command.
+// Error is Chrome's refusal of a command, or ours of one that Chrome could not take.
 type Error struct {
 	Method  string `json:"-"`
 	Code    int    `json:"code"`
@@ -42,8 +42,13 @@ func (e *Error) Error() string {
 	return e.Method + ": " + e.Message
 }
 
-// codeNoSession is Chrome's answer to a command that crossed the detach event of its session.
-const codeNoSession = -32001
+// The codes of an Error that say that the command did nothing.
+const (
+	CodeUnknownMethod = -32601
+	CodeInvalidParams = -32602
+	// codeNoSession is Chrome's answer to a command that crossed the detach event of its session.
+	codeNoSession = -32001
+)
 
 type request struct {
 	ID        int64            `json:"id"`
@@ -115,11 +120,11 @@ func (c *Conn) send(s *Session, method string, params any, then handler) *Pendin
 	p := &Pending{session: s, method: method, then: then, done: make(chan struct{})}
 	id := c.lastID.Add(1)
 	data, err := json.Marshal(request{id, s.id, method, params}, jsontext.AllowInvalidUTF8(true))
-	if err == nil && len(data) > maxCommandSize {
-		err = fmt.Errorf("it is %d MiB, and Chrome takes at most %d", len(data)>>20, maxCommandSize>>20)
+	if err == nil {
+		err = checkLimits(data)
 	}
 	if err != nil {
-		p.finish(nil, fmt.Errorf("cannot send %s: %w", method, err))
+		p.finish(nil, &Error{Method: method, Code: CodeInvalidParams, Message: "cannot be sent: " + err.Error()})
 		return p
 	}
 	c.mu.Lock()

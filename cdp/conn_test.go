@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/page"
@@ -37,6 +38,20 @@ func TestRepliesFindTheirCallersAfterEarlierEvents(t *testing.T) {
 		t.Errorf("got %s, %v after the event %q", result, err, message)
 	}
 	if err := first.Wait(t.Context(), nil); err == nil || err.Error() != "A.one: no" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCommandsThatChromeWouldNotAnswerAreRefused(t *testing.T) {
+	conn, say := fakeBrowser(t)
+	deep := strings.Repeat("[", 300) + strings.Repeat("]", 300)
+	inText := conn.Browser().Send("A.text", deep)
+	say(`{"id":1,"result":{}}`)
+	if err := inText.Wait(t.Context(), nil); err != nil {
+		t.Error(err)
+	}
+	err := conn.Browser().Call(t.Context(), "A.deep", jsontext.Value(deep), nil)
+	if err == nil || err.Error() != "A.deep: cannot be sent: it nests more than 250 levels deep" {
 		t.Errorf("got %v", err)
 	}
 }

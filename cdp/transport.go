@@ -9,9 +9,6 @@ import (
 	"github.com/coder/websocket"
 )
 
-// maxCommandSize is below the 100 MiB at which Chrome drops the connection.
-const maxCommandSize = 96 << 20
-
 // Transport carries whole messages. One goroutine reads and one writes; Close unblocks both.
 type Transport interface {
 	Read() ([]byte, error)

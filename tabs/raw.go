@@ -87,8 +87,7 @@ func rawParams(params jsontext.Value) any {
 }
 
 func rawError(err error) error {
-	const unknownMethod, invalidParams = -32601, -32602
-	if refusal, ok := errors.AsType[*cdp.Error](err); ok && (refusal.Code == unknownMethod || refusal.Code == invalidParams) {
+	if refusal, ok := errors.AsType[*cdp.Error](err); ok && (refusal.Code == cdp.CodeUnknownMethod || refusal.Code == cdp.CodeInvalidParams) {
 		return invalid("see https://chromedevtools.github.io/devtools-protocol/", "%v", err)
 	}
 	return touched(browserError(err))

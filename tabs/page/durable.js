@@ -14,7 +14,7 @@ import { longText, placeOf, usableLines } from './identify.js'
 import { kindsOf } from './kinds.js'
 import { Query } from './query.js'
 import { rootsToSearch } from './rivals.js'
-import { rankOf } from './search.js'
+import { ranking } from './search.js'
 
 /**
  * @typedef {object} Durable
@@ -57,6 +57,7 @@ export function durableOf(subject, isPointedAt = false) {
  * @returns {boolean} whether this document has a match for a target that was made in another
  */
 export function hasMatch(target) {
+  const rankOf = ranking()
   return new Query().all(specOf(target)).some((element) => rankOf(element) > 0)
 }
 
@@ -89,7 +90,7 @@ function specOf({ testid, name, label, text, has, within, ...rest }) {
  * @returns {Answer}
  */
 function choose(element, isPointedAt) {
-  const context = new Context()
+  const [context, rankOf] = [new Context(), ranking()]
   const role = roleOf(element)
   const name = reportedName(element, role)
   const place = placeOf(context, element, name)

@@ -39,12 +39,12 @@ export function topModal() {
 
 /**
  * @param {Element} element
+ * @param {Element | null} [modal] the topModal, if it is known
  * @returns {boolean} whether it can take neither input nor focus
  */
-export function isInert(element) {
+export function isInert(element, modal = topModal()) {
   if (closest(element, (above) => above.hasAttribute('inert') || above.matches(':modal'))?.hasAttribute('inert'))
     return true
-  const modal = topModal()
   return modal ? !contains(modal, element) : getComputedStyle(element).getPropertyValue('interactivity') === 'inert'
 }
 

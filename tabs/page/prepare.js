@@ -25,7 +25,7 @@ import { highlight } from './highlight.js'
 import { begin, endRenaming, finishAfter } from './outcome.js'
 import { Query } from './query.js'
 import { isFrame, isPinnedAway, scrollerFor } from './scroll.js'
-import { describe, mayHideMatches, rankOf } from './search.js'
+import { describe, mayHideMatches, ranking } from './search.js'
 import { isStill } from './still.js'
 import { Typing } from './typing.js'
 
@@ -124,7 +124,7 @@ function subjectOf(element, named, { durable, step }) {
 function onlyMatch(spec) {
   if (spec.root) return document.documentElement
   if (spec.focused) return focusedElement() ?? document.documentElement
-  const query = new Query()
+  const [query, rankOf] = [new Query(), ranking()]
   try {
     const usable = query.narrowed(spec).filter((element) => rankOf(element) === 2)
     return usable.length === 1 && !mayHideMatches(query) ? usable[0] : null

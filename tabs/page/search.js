@@ -9,7 +9,7 @@ import { closest, contains, focusedElement, shadowOf } from '../../observe/page/
 import { isVisible } from '../../observe/page/visible.js'
 import { byText, ownText } from './bytext.js'
 import { isOff } from './controls.js'
-import { elementAt, frameMatrix, isInert } from './geometry.js'
+import { elementAt, frameMatrix, isInert, topModal } from './geometry.js'
 import { bare, likeness } from './match.js'
 import { isUnseen } from './putaway.js'
 import { inOrder, Query } from './query.js'
@@ -48,14 +48,20 @@ function describeCandidate(element) {
 }
 
 /**
- * How well an element serves as the one that a target means: 0 hidden, 1 behind a modal or faded out, 2 there to be used.
- * @param {Element} element
+ * For one synchronous pass: the search for a modal dialog reads the whole document, so it is done once.
+ * @returns {(element: Element) => number} how well an element serves as the one that a target means: 0 hidden, 1 behind
+ *   a modal or faded out, 2 there to be used
  */
-export function rankOf(element) {
-  if (!isVisible(element)) return 0
-  const isFadedOut =
-    !element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).pointerEvents === 'none'
-  return isFadedOut || isInert(element) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2
+export function ranking() {
+  /** @type {Element | null | undefined} */
+  let modal
+  return (element) => {
+    if (!isVisible(element)) return 0
+    if (modal === undefined) modal = topModal()
+    const isFadedOut =
+      !element.checkVisibility({ opacityProperty: true }) && getComputedStyle(element).pointerEvents === 'none'
+    return isFadedOut || isInert(element, modal) || closest(element, (above) => above.ariaHidden === 'true') ? 1 : 2
+  }
 }
 
 /** What may be the host of a closed shadow root: an element that is not a common one, or has nothing else to show. */
@@ -101,6 +107,7 @@ export function search(token, spec, adopted, ...owners) {
   const order = found.length && entered.length ? inOrder([...found, ...entered]) : [...found, ...inOrder(entered)]
   const positions = new Map(found.map((element, i) => [element, i]))
   const scopes = entered.length ? scopesOf(spec, query) : []
+  const rankOf = ranking()
   const entries = []
   for (const element of order) {
     const index = positions.get(element)
