@@ -22,7 +22,8 @@ const (
 // "+" is new, "-" is gone, "~" is a control in a new state, and "@" says where.
 func Diff(before, after *Document) string {
 	var out []string
-	if before.Page != after.Page || scrolledPart(before.Beyond) != scrolledPart(after.Beyond) {
+	shifted := sidewaysPart(before.Beyond) != sidewaysPart(after.Beyond)
+	if before.Page != after.Page || scrolledPart(before.Beyond) != scrolledPart(after.Beyond) || shifted {
 		out = append(out, after.header())
 	}
 	lastPlace := ""
@@ -30,7 +31,8 @@ func Diff(before, after *Document) string {
 	for _, change := range splitLabels(all, before.Lines, after.Lines) {
 		removed, added := before.Lines[change.Start:change.End], after.Lines[change.ReplStart:change.ReplEnd]
 		// What is pushed or scrolled over the edge is not gone from the page, for all we know.
-		scrolledOff := len(added) == 0 && change.ReplStart < len(after.Lines) && after.Lines[change.ReplStart].Top
+		shifted = shifted || len(removed) == 1 && len(added) == 1 && sidewaysPart(removed[0].Text) != sidewaysPart(added[0].Text)
+		scrolledOff := len(added) == 0 && (shifted || change.ReplStart < len(after.Lines) && after.Lines[change.ReplStart].Top)
 		if len(out)+len(all) > 1 && (scrolledOff || leftTheView(removed, added)) {
 			out = append(out, Note("%s no longer in view", counted(float64(len(removed)), "line")))
 			continue
@@ -85,6 +87,11 @@ func scrolledPart(beyond string) string {
 	}
 	return above
 }
+
+// sidewaysPart is how far the page or a region is scrolled from its left edge.
+func sidewaysPart(text string) string { return leftPattern().FindString(text) }
+
+var leftPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\d.]+ screens? left`) })
 
 // isBare reports whether a line is too short to say what it is about, as a figure under its label is.
 func isBare(line string) bool { return len(strings.Fields(line)) < 2 }

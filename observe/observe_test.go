@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"image"
 	"regexp"
 	"runtime"
 	"slices"
@@ -143,13 +144,24 @@ func TestLinesPushedOutOfViewAreNotCalledGone(t *testing.T) {
 	}
 }
 
-func TestLinesScrolledOffTheTopOfAPaneAreNotCalledGone(t *testing.T) {
-	view := func(above int, text string) *Document {
-		return Render(decode(t, fields{"kind": "region", "role": "pane", "id": 1, "extent": fields{"unit": "rows", "above": above}}, text, 0))
+func TestLinesScrolledOutOfAPaneAreNotCalledGone(t *testing.T) {
+	for side, label := range map[string]string{"above": "2 rows above", "left": "2 screens left"} {
+		view := func(amount int, text string) *Document {
+			return Render(decode(t, fields{"kind": "region", "role": "pane", "id": 1, "extent": fields{"unit": "rows", side: amount}}, text, 0))
+		}
+		want := "~ [pane e1 scrolls: " + label + "]\n[note: 2 lines no longer in view]"
+		if got := Diff(view(0, "one\ntwo\nthree\nfour"), view(2, "three\nfour")); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
-	want := "~ [pane e1 scrolls: 2 rows above]\n[note: 2 lines no longer in view]"
-	if got := Diff(view(0, "one\ntwo\nthree\nfour"), view(2, "three\nfour")); got != want {
-		t.Errorf("got %q, want %q", got, want)
+}
+
+func TestATagKeepsOffTheNextControl(t *testing.T) {
+	boxes := []image.Rectangle{image.Rect(0, 0, 200, 30), image.Rect(0, 30, 200, 60), image.Rect(0, 60, 200, 90)}
+	for _, box := range boxes {
+		if tag := placeTag(box, 3, image.Rect(0, 0, 200, 90), nil, boxes); !tag.In(box) {
+			t.Errorf("the tag of %v is at %v", box, tag)
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"a loading screen", `<p style="height:90vh">Page</p><div style="position:fixed;inset:0;background:#fff">Loading</div>`,
 			"[dialog e_ modal]: Loading\n[note: the rest is behind the modal]\nPage"},
 		{"an app that fills the screen", `<div style="position:fixed;inset:0;background:#000"></div><div style="position:fixed;inset:0;background:#fff">App</div>`, "App"},
+		{"suggestions that their box listens for", `<div style="position:absolute" onmousedown=";"><div>Ann</div><div>Bob</div></div>`, "[clickable \"Ann\" e_]\n[clickable \"Bob\" e_]"},
 		{"indented code", "<pre>a\n b\n    <a href=#>c</a></pre>", "a\n b\n    [c](e_)"},
 	} {
 		t.Run(c[0], func(t *testing.T) {
@@ -81,4 +82,11 @@ func TestMarkdownOfCodeCardsAndCells(t *testing.T) {
 			wantText(t, readText(t, tab, ReadOptions{}), c[2])
 		})
 	}
+}
+
+func TestACellOutOfViewMakesNoColumn(t *testing.T) {
+	tab := openHTML(t, `<style>[role=row]{display:flex} [role=row]>*{flex:0 0 100px;position:relative}</style><div role=grid id=g style="width:150px;overflow:auto">
+		<div role=row><div role=columnheader>A<i style="position:absolute;right:-8px;width:16px;height:9px;cursor:col-resize"></i></div><div role=columnheader>B</div><div role=columnheader>C</div></div>
+		<div role=row><div role=gridcell>1</div><div role=gridcell>2</div><div role=gridcell>3</div></div></div><script>g.scrollLeft = 102</script>`)
+	wantParts(t, seen(t, tab, ObserveOptions{}), "\n | B | C |\n | 2 | 3 |")
 }

@@ -76,6 +76,7 @@ func (o ScreenshotOptions) Check() error {
 type screen struct {
 	viewport, content observe.Box
 	zoom, pixelRatio  float64
+	hasScrollbar      bool
 }
 
 // Screenshot pictures the page, and returns the encoded image too.
@@ -95,6 +96,12 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) (shot S
 		}
 	}
 	s, wanted, err := t.areaToPicture(ctx, options)
+	// Chrome takes the scroll bar away when it first looks beyond the viewport, and the page spreads into its room.
+	if err == nil && s.hasScrollbar && overlapOf(wanted, s.viewport) != wanted {
+		if _, err = t.photograph(ctx, s, observe.Box{Y: s.viewport.Y + s.viewport.Height, Width: 8, Height: 8}, 1, ScreenshotOptions{}); err == nil {
+			s, wanted, err = t.areaToPicture(ctx, options)
+		}
+	}
 	if err != nil {
 		return shot, nil, err
 	}
@@ -212,6 +219,7 @@ func (t *Tab) measureScreen(ctx context.Context) (s screen, err error) {
 	visual := metrics.Visual
 	s.viewport = observe.Box{X: visual.PageX, Y: visual.PageY, Width: window.Width, Height: window.Height}
 	s.content = observe.Box{Width: max(metrics.Content.Width, visual.PageX+visual.ClientWidth), Height: max(metrics.Content.Height, visual.PageY+visual.ClientHeight)}
+	s.hasScrollbar = window.Width > visual.ClientWidth+1
 	s.zoom, s.pixelRatio = max(visual.Zoom, 0.1), window.PixelRatio
 	return s, nil
 }

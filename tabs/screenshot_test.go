@@ -71,6 +71,13 @@ func TestATallPageIsCutAndSaysSo(t *testing.T) {
 	}
 }
 
+func TestAFullPageKeepsItsRightEdge(t *testing.T) {
+	tab := openHTML(t, `<body style="margin:0;height:1500px"><div style="float:right;width:10px;height:10px;background:#f00"></div>`)
+	if shot, decoded := picture(t, tab, ScreenshotOptions{FullPage: true}); redArea(decoded).Dx() != 10 {
+		t.Errorf("%+v is red in %v", shot, redArea(decoded))
+	}
+}
+
 func TestScreenshotOfAnElementInAFrame(t *testing.T) {
 	tab := openHTML(t, `<div style="height:2000px"></div><iframe style="border:7px solid" src="`+site.Other(site.Page(redSpotPage))+`"></iframe>`)
 	shot, decoded := picture(t, tab, ScreenshotOptions{Target: new(ParseTarget("#spot"))})

@@ -140,6 +140,10 @@ class Observer extends Walker {
     const struck = this.#struck
     this.#separate(place)
     const node = this.#describe(element, style, place)
+    if (node?.kind === 'cell' && this.#isScrolledAside(place)) {
+      this.#cursor = cursor
+      return
+    }
     if (node) this.#open(node, place)
     if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
@@ -315,6 +319,14 @@ class Observer extends Walker {
   #withStates(node, element, role) {
     const stateful = element.matches('[aria-selected],[aria-expanded],[aria-sort],[role=gridcell][tabindex]')
     return stateful ? { ...node, ...this.nodes.identify(element, role) } : node
+  }
+
+  /**
+   * A cell that is out of view must not make a column of what sticks out of it, as its neighbours above and below do not.
+   * @param {Place} place
+   */
+  #isScrolledAside({ inView, box }) {
+    return !inView && !!this.view && !!box && box.width > 1 && box.height > 1
   }
 
   /**

@@ -1,5 +1,7 @@
 // Elements that are controls only by their listeners or cursor. The debugger finds the listeners; Go hands them over.
 
+import { styleOf } from './style.js'
+
 /** @type {WeakMap<Element, string>} */
 const listening = new WeakMap()
 
@@ -11,6 +13,7 @@ export function markListeners(kinds, ...nodes) {
   for (const [i, node] of nodes.entries()) if (node instanceof Element) listening.set(node, kinds[i])
 }
 
+const controls = 'a[href],button,input,select,th,[role]'
 const dragCursors = /^(grab|grabbing|move|(col|row|ew|ns)-resize)$/
 
 /**
@@ -24,17 +27,34 @@ export function affordanceOf(element, cursor) {
   if (!kind || element === document.body || element === document.documentElement) return ''
   // A label is part of its control.
   if (element instanceof HTMLLabelElement && (element.control || namesAnother(element))) return ''
-  return cursor === 'pointer' || !isDelegate(element) ? kind : ''
+  return cursor === 'pointer' || !isDelegate(element, kind) ? kind : ''
 }
 
 /**
  * A list, or a pane that fills the screen, listens on behalf of what is in it.
  * @param {Element} element
+ * @param {string} kind
  */
-function isDelegate(element) {
+function isDelegate(element, kind) {
   if (element.matches('ul,ol,table,tbody')) return true
+  if (isPlainList(element)) {
+    for (const item of element.children) listening.set(item, kind)
+    return true
+  }
   const { width, height } = element.getBoundingClientRect()
   return element.childElementCount > 0 && width * height > (innerWidth * innerHeight) / 2
+}
+
+/**
+ * Suggestions and menus are often bare elements in a box that floats over the page.
+ * @param {Element} element
+ */
+function isPlainList(element) {
+  const first = element.firstElementChild
+  if (!first || element.childElementCount < 2 || !/absolute|fixed/.test(styleOf(element).position)) return false
+  const isLikeFirst = (/** @type {Element} */ item) =>
+    item.localName === first.localName && item.classList[0] === first.classList[0] && !!item.textContent?.trim()
+  return [...element.children].every(isLikeFirst) && !element.querySelector(controls)
 }
 
 /**
@@ -46,7 +66,7 @@ function delegatedKind(element) {
   const list = (tag === 'li' || tag === 'tr') && element.parentElement
   if (!list) return ''
   const kind = listening.get(list) || (tag === 'tr' && list.parentElement && listening.get(list.parentElement))
-  return kind && !element.querySelector('a[href],button,input,select,th,[role]') ? kind : ''
+  return kind && !element.querySelector(controls) ? kind : ''
 }
 
 /** @param {HTMLLabelElement} label */
