@@ -128,12 +128,17 @@ export function isInline(display) {
 export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undefined, around = undefined) {
   let text = ''
   let last = ''
+  let endsInSpace = false // asking the text itself would copy all of it each time
+  const add = (/** @type {string} */ more) => {
+    text += more
+    if (more) endsInSpace = more.endsWith(' ')
+  }
   /** @type {(Element | string)[]} */
   const pending = [root]
   while (pending.length && text.length < limit) {
     const next = /** @type {Element | string} */ (pending.pop())
     if (typeof next === 'string') {
-      text += next.slice(0, limit * 8).replace(/\s+/g, ' ')
+      add(next.slice(0, limit * 8).replace(/\s+/g, ' '))
       last = next.at(-1) ?? last
       continue
     }
@@ -141,15 +146,15 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undef
     const display = style.display
     if (display === 'none' || isLeftOut?.(next, style)) continue
     if (!isInline(display) || next.localName === 'br') {
-      if (!text.endsWith(' ')) text += ' '
+      if (!endsInSpace) add(' ')
       pending.push(' ')
       last = ' '
     }
-    if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) text += next.value
+    if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) add(next.value)
     const visible = style.visibility === 'visible'
     const added = visible && around?.(next, style, last)
     if (added) {
-      text += added[0]
+      add(added[0])
       pending.push(added[1])
     }
     for (const child of shownChildren(next, style).reverse()) {
