@@ -156,6 +156,18 @@ func TestLinesScrolledOutOfAPaneAreNotCalledGone(t *testing.T) {
 	}
 }
 
+func TestADiffPlacesEachPartOfARunAndRepeatsNoOptions(t *testing.T) {
+	view := func(value, total string) *Document {
+		options := []fields{{"label": "a"}, {"label": "b"}}
+		return Render(decode(t, fields{"kind": "region", "role": "form", "id": 1}, "Size\n",
+			fields{"kind": "control", "role": "combobox", "id": 2, "value": value, "options": options}, 0, "\nIn stock: "+total, 0, "Total "+total))
+	}
+	want := "~ [combobox e2 = \"b\"]\n@ form e1\n- In stock: 1\n+ In stock: 2\n@ page\n- Total 1\n+ Total 2"
+	if got := Diff(view("a", "1"), view("b", "2")); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestATagKeepsOffTheNextControl(t *testing.T) {
 	boxes := []image.Rectangle{image.Rect(0, 0, 200, 30), image.Rect(0, 30, 200, 60), image.Rect(0, 60, 200, 90)}
 	for _, box := range boxes {
