@@ -36,11 +36,7 @@ func (w *writer) nodes(nodes Nodes) {
 		case kindControl:
 			w.control(n)
 		case kindImage:
-			w.ours(imageLabel(n))
-			if n.Children.any(hasRef) || !strings.Contains(gist(n.Name), gist(n.Children.text())) { // a chart has words of its own
-				w.space()
-				w.nodes(n.Children)
-			}
+			w.image(n)
 		case kindNote:
 			w.endLine()
 			w.ours(Note("%s", n.Text))
@@ -195,6 +191,16 @@ func (w *writer) content(n *Node) {
 	}
 }
 
+func (w *writer) image(n *Node) {
+	if n.Name != "" {
+		w.ours(imageLabel(n))
+	}
+	if n.Children.any(hasRef) || !strings.Contains(gist(n.Name), gist(n.Children.text())) { // a chart has words of its own
+		w.space()
+		w.nodes(n.Children)
+	}
+}
+
 // regionName is empty for a region that starts with its name as a heading.
 func regionName(n *Node) string {
 	at := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Kind != kindText || hasContent(child) })
@@ -221,8 +227,12 @@ func (w *writer) region(n *Node, name string) {
 	w.at = Line{Indent: outer.Indent + 1, Region: n.Role + " " + n.Ref()}
 	w.nodes(n.Children)
 	w.endLine()
-	w.at = outer
 	markEdges(w.lines[first:], n.Extent)
+	if isTable(n) && n.Children.any(func(inner *Node) bool { return inner.Kind == kindImage && inner.Name == "" }) {
+		w.ours(Note("some empty cells show a picture; table() gives its file name"))
+		w.endLine()
+	}
+	w.at = outer
 	if len(w.lines) > first {
 		w.lines[first-1].Text += ":"
 	}

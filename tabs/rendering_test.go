@@ -15,6 +15,8 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"lettered lists", `<ol type=a start=27><li>x</ol><ol type=I start=14><li>y</ol>`, "aa. x\nXIV. y"},
 		{"marks in cells", `<table><tr><th>A<th>B<tr><td><span title=Active ` + dot + `></span><td><i class="fa fa-check" ` + dot + `></i><i class="fa fa-x" hidden></i></table>`,
 			"[table e_]:\n | A | B |\n | ![Active] | ![check] |"},
+		{"pictures with no text", `<table><tr><th>A<th>B<tr><td>1<td><img src=/tick.png width=9 height=9></table>`,
+			"[table e_]:\n | A | B |\n | 1 | |\n [note: some empty cells show a picture; table() gives its file name]"},
 		{"a chart", `<svg role=img aria-label=Sales width=90 height=40><rect width=9 height=9><title>60 in May</title></rect><text y=30>May</text></svg>`, "![Sales] ![60 in May]\nMay"},
 		{"pictures on a card", `<div draggable=true><span title=Bug ` + dot + `></span> Fix bug</div>`, `[draggable "Fix bug" e_ img "Bug"]`},
 		{"a symbol with a title", `<button title=Archive>▣</button>`, `[button "▣" e_ title "Archive"]`},

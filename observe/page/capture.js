@@ -336,7 +336,10 @@ class Observer extends Walker {
    */
   #iconOf(cell, place) {
     const name = cell.firstElementChild && !place.faded && iconIn(cell)
-    if (name) this.#leaf({ kind: 'image', role: 'img', name }, place)
+    if (!name) return
+    // The name of a file is too long to give in every cell.
+    const naming = cell.querySelector('img') ? { hint: ['icon', name] } : { name }
+    this.#leaf({ kind: 'image', role: 'img', ...naming }, place)
   }
 
   /**

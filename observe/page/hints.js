@@ -50,7 +50,8 @@ export function hintOf(element) {
  */
 export function symbolHint(element, name) {
   const title = name.length <= 3 && !wordCharacter.test(name) && tidy(element.getAttribute('title') ?? '')
-  return title && title !== name ? ['title', tidy(title.slice(0, maxHint))] : undefined
+  const isAnchor = title && /^#./.test(element.getAttribute('href') ?? '') // the ¶ beside every heading
+  return title && title !== name && !isAnchor ? ['title', tidy(title.slice(0, maxHint))] : undefined
 }
 
 /**
