@@ -140,12 +140,9 @@ func (b *Browser) claim(ctx context.Context, id target.ID) (*Tab, error) {
 	return b.Tab(string(id))
 }
 
-// ensureSize gives a viewport to a claimed tab that has not been shown since it was discarded or
+// ensureSize gives a viewport to a tab that has not been shown since it was discarded or
 // restored. Its page would seem empty. Chrome replaces the size when the user turns to the tab.
 func (t *Tab) ensureSize(ctx context.Context) {
-	if !t.claimed.Load() {
-		return
-	}
 	metrics, err := call(ctx, t, t.session, page.GetLayoutMetrics, proto.Empty{})
 	if err == nil && metrics.CSSLayoutViewport != nil && metrics.CSSLayoutViewport.ClientWidth == 0 {
 		_ = t.Call(ctx, t.session, "Emulation.setVisibleSize", map[string]int{"width": 1280, "height": 720}, nil)

@@ -122,12 +122,8 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	defer cancel()
 	deadline, _ := limited.Deadline()
 	t.endSpinningScript(limited)
-	if !isClosed(t.started.Done()) && !t.claimed.Load() {
-		// A navigation that overtakes the set-up is not reported. But a discarded tab needs one to answer at all.
-		if err := t.await(ctx, t.started, nil); err != nil {
-			return Navigation{}, err
-		}
-	}
+	// A navigation that overtakes the set-up is not reported. But a discarded tab needs one to answer at all.
+	dormant := !isClosed(t.started.Done()) && !t.answersWithin(limited, t.session, leastPatience)
 	t.forgetResponses()
 	a := t.watch()
 	defer t.unwatch(a)
@@ -155,7 +151,9 @@ func (t *Tab) navigate(ctx context.Context, o NavigateOptions, url string, start
 	case n.errorPage && n.status == 0, n.dropped && result.Download == nil && n.status != 204 && n.status != 205:
 		return Navigation{}, t.loadError(url, result.URL, n.failure)
 	}
-	t.ensureSize(ctx)
+	if dormant || t.claimed.Load() {
+		t.ensureSize(ctx)
+	}
 	if o.Ready != nil {
 		if err := t.Expect(ctx, *o.Ready, time.Until(deadline)); err != nil {
 			return Navigation{}, touched(err)

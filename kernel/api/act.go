@@ -82,7 +82,8 @@ func actMethods() []method {
 		{
 			Name: "Tab.drag", Params: "target, to, options?", Handler: drag,
 			Doc:     "Drags an element onto another, or to a point. It works native drag and drop, and drags that a page follows by the pointer.",
-			Example: `await tab.drag({role: 'heading', nth: 0}, {x: 200, y: 200})`,
+			Example: `const [{box}] = await tab.find('h1'), y = box.y + box.height / 2
+await tab.drag({x: box.x + 1, y}, {x: box.x + 80, y})   // selects text`,
 		},
 		{
 			Name: "Tab.scroll", Params: "target?, options?", Handler: scroll,
