@@ -225,7 +225,7 @@ func (t *Tab) measureScreen(ctx context.Context) (s screen, err error) {
 }
 
 func (t *Tab) photograph(ctx context.Context, s screen, area observe.Box, scale float64, options ScreenshotOptions) ([]byte, error) {
-	params := page.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}
+	params := page.CaptureScreenshotParams{Format: "png"}
 	if options.Format == "jpeg" && !options.Annotate {
 		params.Format, params.Quality = "jpeg", new(int64(options.quality()))
 	}
@@ -234,6 +234,8 @@ func (t *Tab) photograph(ctx context.Context, s screen, area observe.Box, scale 
 		params.Clip = &page.Viewport{X: area.X * s.zoom, Y: area.Y * s.zoom, Width: area.Width * s.zoom, Height: area.Height * s.zoom, Scale: scale / s.pixelRatio}
 		params.CaptureBeyondViewport = new(overlapOf(area, s.viewport) != area)
 	}
+	// The fast encoder saves a frame's time and costs up to half as many bytes again, which a large area cannot afford.
+	params.OptimizeForSpeed = new(options.Annotate || area.Width*area.Height <= s.viewport.Width*s.viewport.Height)
 	shot, err := call(WithPatience(ctx, navigationTimeout), t, t.session, page.CaptureScreenshot, params)
 	return shot.Data, err
 }
