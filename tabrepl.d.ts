@@ -189,7 +189,8 @@ declare namespace tabrepl {
     /**
      * Drags an element onto another, or to a point. It works native drag and drop, and drags that a page follows by the pointer.
      * @example
-     * await tab.drag({role: 'heading', nth: 0}, {x: 200, y: 200})
+     * const [{box}] = await tab.find('h1'), y = box.y + box.height / 2
+     * await tab.drag({x: box.x + 1, y}, {x: box.x + 80, y})   // selects text
      */
     drag(target: Target, to: Target, options?: ActOptions): Promise<ActResult>
     /**

@@ -98,7 +98,10 @@ func (t *Tab) pressChord(ctx context.Context, chord []key, hold time.Duration) e
 }
 
 func (t *Tab) insertText(ctx context.Context, text string) error {
-	return t.Call(ctx, t.session, input.CommandInsertText, input.InsertTextParams{Text: text}, nil)
+	if err := t.Ready(ctx); err != nil {
+		return err
+	}
+	return t.awaitAll(ctx, cdp.Send(t.session, input.InsertText, input.InsertTextParams{Text: text}))
 }
 
 // typeKeys sends a key for each character of the US layout, and inserts any other whole. It ends

@@ -52,6 +52,7 @@ func (s *inputState) event(kind input.DispatchMouseEventType) input.DispatchMous
 
 // awaitAll waits for pipelined input. Nil stands for an event that there was no need to send.
 func (t *Tab) awaitAll(ctx context.Context, sent ...*cdp.Pending) error {
+	ctx = context.WithValue(ctx, inputSentKey{}, time.Now())
 	for _, p := range sent {
 		if p != nil {
 			if err := t.await(ctx, p, nil); err != nil {

@@ -205,16 +205,6 @@ func (t *Tab) abandon(err error, n navigation, url, awaited string, limit time.D
 		"%s did not reach %s within %s", clip(url, 200), awaited, limit)
 }
 
-// silence returns how long the page has left a probe unanswered.
-func (t *Tab) silence() time.Duration {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if p, ok := t.probes[t.session]; ok && !isClosed(p.Done()) {
-		return time.Since(p.since)
-	}
-	return 0
-}
-
 // endSpinningScript frees the thread of a page that is stuck, so that it can be left.
 func (t *Tab) endSpinningScript(ctx context.Context) {
 	if t.Ready(ctx) != nil || !isClosed(t.started.Done()) || t.awaitsServer(t.session) {

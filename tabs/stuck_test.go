@@ -186,3 +186,14 @@ func TestHighlightIsOnlyForTheEye(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestFrameThatSpinsOnInputFailsTheAction(t *testing.T) {
+	t.Parallel()
+	child := site.Other(site.Page(`<button onclick="for (;;);">Pay</button>`))
+	tab := ownBrowser(t, Options{})(site.Page(`<iframe src=` + child + `></iframe>`))
+	if err := tab.Expect(t.Context(), Condition{Expectation{Target: new(ParseTarget("button"))}}, patient); err != nil {
+		t.Fatal(err)
+	}
+	_, err := tab.Act(t.Context(), clickOn("button"))
+	wantError(t, err, protocol.CodeTabUnresponsive, true)
+}

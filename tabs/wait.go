@@ -8,7 +8,6 @@ import (
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/tabrepl/tabrepl/cdp"
 	"github.com/tabrepl/tabrepl/protocol"
@@ -205,77 +204,4 @@ func (t *Tab) block(ctx context.Context, s *cdp.Session, done func() bool, wake 
 			}
 		}
 	}
-}
-
-// probe is a trivial command, whose reply shows that a page's thread is free.
-type probe struct {
-	*cdp.Pending
-	since time.Time
-}
-
-func ping(s *cdp.Session) *cdp.Pending { return s.Send(runtime.CommandGetIsolateID, nil) }
-
-// probe returns the unanswered probe of s, and sends one if there is none.
-func (t *Tab) probe(s *cdp.Session) probe {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	p, ok := t.probes[s]
-	if !ok || isClosed(p.Done()) {
-		p = probe{ping(s), time.Now()}
-		t.probes[s] = p
-	}
-	return p
-}
-
-// awaitsServer reports whether Chrome is holding back the messages of s until a navigation commits.
-func (t *Tab) awaitsServer(s *cdp.Session) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, f := range t.frames {
-		if f.session == s && f.loading != "" && (f.parent == nil || f.parent.session != s) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *Tab) checkResponsive(ctx context.Context, s *cdp.Session) error {
-	silence, patience := time.Since(t.probe(s).since), t.patience(ctx)
-	switch {
-	case silence < patience:
-		return nil
-	case !t.awaitsServer(s):
-		return t.unresponsive(silence)
-	case silence < navigationTimeout:
-		return nil
-	}
-	return fail(protocol.CodeTimeout, "wait for it, or leave with tab.goto(url)", "tab %s has been waiting %s for a page to load", t.Name(), silence.Round(time.Second))
-}
-
-func (t *Tab) unresponsive(silence time.Duration) error {
-	return fail(protocol.CodeTabUnresponsive, "a script is keeping it busy: wait, raise timeoutMs, or end the script with tab.reload(), tab.goto(url) or tab.close()",
-		"the page in tab %s has answered nothing for %s", t.Name(), silence.Round(100*time.Millisecond))
-}
-
-// StuckReason returns the error code with which calls on the tab would fail, or "". It is quick.
-func (t *Tab) StuckReason(ctx context.Context) protocol.Code {
-	if err := t.Ready(ctx); err != nil {
-		return protocol.AsError(err).Code
-	}
-	if !t.answersWithin(ctx, t.session, 2*probeInterval) && !t.awaitsServer(t.session) {
-		return protocol.CodeTabUnresponsive
-	}
-	return ""
-}
-
-// answersWithin probes a session. One that has already been silent for that long is not waited for.
-func (t *Tab) answersWithin(ctx context.Context, s *cdp.Session, limit time.Duration) bool {
-	p := t.probe(s)
-	select {
-	case <-p.Done():
-		return true
-	case <-ctx.Done():
-	case <-time.After(limit - time.Since(p.since)):
-	}
-	return false
 }
