@@ -34,8 +34,8 @@ func BenchmarkJournal(b *testing.B) {
 		}
 		s.cell(`await tab.evaluate(() => addEventListener('click', event => event.preventDefault()))`)
 		off, on := click("unrecorded", true), click("recorded", false)
-		compare("click by ref, "+what, 60, off.after(moveAway), on.after(moveAway))
-		compare("  with the pointer already there", 60, off, on)
+		compare("click by ref, "+what, 200, off.after(moveAway), on.after(moveAway))
+		compare("  with the pointer already there", 200, off, on)
 	}
 	for _, rows := range []int{10, 5000} {
 		var page strings.Builder
