@@ -124,10 +124,12 @@ func (r *run) enter(ctx context.Context, target *Target, text string) (*prepared
 	}
 	p, out, err := r.keysTo(ctx, target, request, func(p *prepared) error {
 		if !p.Selected {
-			selectAll, _ := parseChord("ControlOrMeta+a")
-			if err := cmp.Or(t.pressChord(ctx, selectAll, 0), p.doc.callBrief(ctx, "afterFrames", nil)); err != nil {
+			if err := t.selectAll(ctx, p); err != nil {
 				return err
 			}
+		}
+		if p.KeysOnly {
+			return t.replaceDrawn(ctx, p, text)
 		}
 		if text == "" {
 			return t.pressChord(ctx, []key{usLayout().keys["backspace"]}, 0)

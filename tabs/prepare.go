@@ -46,6 +46,7 @@ type prepared struct {
 	Scrolled bool    `json:"scrolled"`
 	Value    string  `json:"value"`
 	Selected bool    `json:"selected"`
+	KeysOnly bool    `json:"keysOnly"` // the field of an editor that draws its own text
 	Multiple bool    `json:"multiple"`
 	Frame    int     `json:"frame"` // the iframe that a scroll is for
 

@@ -89,6 +89,9 @@ function implicitRole(element) {
       const select = /** @type {HTMLSelectElement} */ (element)
       return select.size > 1 || (select.multiple && select.size !== 1) ? 'listbox' : 'combobox'
     }
+    case 'textarea':
+      // One that nobody can reach is a script's tool, for measuring text or for an input method.
+      return element.matches('[readonly][aria-hidden=true][tabindex="-1"]') ? '' : 'textbox'
     case 'summary':
       return element.parentElement?.localName === 'details' ? 'button' : ''
     case 'img':

@@ -34,6 +34,8 @@ export function isVisible(element) {
     const select = element.closest('select')
     return !!select && !element.hidden && isVisible(select)
   }
+  if (/** @type {{editContext?: unknown}} */ (element).editContext)
+    return element.checkVisibility({ visibilityProperty: true })
   if (element instanceof HTMLAreaElement) return imageOf(element) !== null
   const { display, overflow } = styleOf(element)
   if (display !== 'contents' && (overflow !== 'visible' || !element.checkVisibility())) return false

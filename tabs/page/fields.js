@@ -47,7 +47,7 @@ export function controlFor(element, fits, hiddenToo = false) {
   if (element === document.body || element === document.documentElement) return element
   const inside = rootsIn(element)
     .flatMap((root) => [...root.querySelectorAll('input,textarea,select,[contenteditable],[role]')])
-    .filter((inner) => fits(inner) && (hiddenToo || isVisible(inner)))
+    .filter((inner) => fits(inner) && (hiddenToo || (isVisible(inner) && roleOf(inner))))
   const outermost = inside.filter(
     (inner) => !inside.slice(0, 10).some((other) => other !== inner && contains(other, inner)),
   )

@@ -15,10 +15,12 @@ export { askedNode, noteListeners } from './listening.js'
 export {
   afterInput,
   confirmPoint,
+  copyFromEditor,
   endRenaming,
   finish,
   finishInEditor,
   guardOwner,
+  pasteInEditor,
   readOutcome,
   scrollNow,
   setDirectly,

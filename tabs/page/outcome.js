@@ -9,6 +9,7 @@ import { isVisible } from '../../observe/page/visible.js'
 import { coverOf, reaches, rivalAt, wholeOf } from './aim.js'
 import { labelOf } from './choices.js'
 import { checkStateOf, isOff } from './controls.js'
+import { copyFrom, pasteInto } from './editors.js'
 import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js'
 import { elementAt } from './geometry.js'
 import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
@@ -31,6 +32,7 @@ import { spreadFrom } from './typing.js'
  * @property {import('./press.js').Press} [press] one that made no click
  * @property {boolean} [setsState] it is to leave a value or a state, which the page may yet undo
  * @property {ReturnType<typeof watchScheduling>} [scheduled] since we set a value directly
+ * @property {string} [copied] all the text of an editor that draws its own
  * @property {Promise<object>} [outcome]
  */
 
@@ -196,7 +198,7 @@ function read() {
     typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current]
   const chosen = current instanceof HTMLSelectElement ? [...current.selectedOptions] : []
   return {
-    value: fields.filter(fieldKind).map(valueIn).join(''),
+    value: acting.copied ?? fields.filter(fieldKind).map(valueIn).join(''),
     password: fields.some(isPassword),
     checked: [successor ?? element, current].map(checkStateOf).map(String),
     labels: chosen.map(labelOf),
@@ -261,6 +263,15 @@ export async function finishInEditor() {
   const { element } = acting
   if (/** @type {HTMLElement} */ (element).isContentEditable && hasFocus(element)) caretToEnd(element)
   await nextFrame()
+}
+
+/** @param {string} text */
+export function pasteInEditor(text) {
+  return pasteInto(acting.element, text)
+}
+
+export function copyFromEditor() {
+  acting.copied = copyFrom(acting.element) ?? valueIn(acting.element)
 }
 
 /** @returns {boolean} whether the pointer has been on the element since the hover was prepared */

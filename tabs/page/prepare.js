@@ -9,6 +9,7 @@ import { aimAt, faceOf, obstacleAt, rivalAt, wholeOf } from './aim.js'
 import { isChooser, listed, matchOptions } from './choices.js'
 import { checkStateOf, isOff } from './controls.js'
 import { durableOf } from './durable.js'
+import { takesKeysOnly } from './editors.js'
 import {
   controlFor,
   fieldKind,
@@ -254,6 +255,10 @@ const steps = {
     const [kind, value] = [fieldKind(element), valueIn(element)]
     if (element instanceof HTMLInputElement && kind === 'picker') {
       return { kind: element.type, value: pickerValue(element, request.value ?? '') }
+    }
+    if (takesKeysOnly(element)) {
+      arm({ token: request.token, kind: 'keys', element, id })
+      return { kind: 'editor', keysOnly: true }
     }
     const selected = selectContent(element)
     arm({ token: request.token, kind: 'keys', element, id, onKey: onFillEvent })

@@ -1,0 +1,36 @@
+package tabs
+
+import (
+	"cmp"
+	"context"
+)
+
+// selectAll has an editor select its own content, of which it may render only a part.
+func (t *Tab) selectAll(ctx context.Context, p *prepared) error {
+	chord, _ := parseChord("ControlOrMeta+a")
+	return cmp.Or(t.pressChord(ctx, chord, 0), p.doc.callBrief(ctx, "afterFrames", nil))
+}
+
+// replaceDrawn replaces the selection of an editor that draws its own text (page/editors.js), and has all of it
+// copied out for the reading back.
+func (t *Tab) replaceDrawn(ctx context.Context, p *prepared, text string) (err error) {
+	var pasted bool
+	if text == "" {
+		err = t.pressChord(ctx, []key{usLayout().keys["backspace"]}, 0)
+	} else if err = p.doc.Call(ctx, "pasteInEditor", &pasted, text); err == nil && !pasted {
+		err = t.insertText(ctx, text)
+	}
+	if err != nil {
+		return err
+	}
+	if err := p.doc.callBrief(ctx, "afterFrames", nil); err != nil {
+		return err
+	}
+	if err := t.selectAll(ctx, p); err != nil {
+		return err
+	}
+	if err := p.doc.Call(ctx, "copyFromEditor", nil); err != nil {
+		return err
+	}
+	return t.pressChord(ctx, []key{usLayout().keys["arrowright"]}, 0)
+}
