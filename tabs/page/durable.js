@@ -37,6 +37,9 @@ const landmarks = words(
   'navigation banner contentinfo main complementary dialog alertdialog search form table toolbar menu tablist',
 )
 
+/** Parts of a row or a bar that say what the controls in them are for. */
+const namedHolders = words('columnheader rowheader tab menuitem treeitem option')
+
 /**
  * @param {Element | number} subject an element, or its id
  * @param {boolean} [isPointedAt] a part of the element will do for the whole, as events bubble
@@ -187,8 +190,11 @@ function narrow(context, element, place, start, rivals) {
   }
   for (let above = parentOf(element); above && left.length && !target.within; above = parentOf(above)) {
     const role = roleOf(above)
-    if (landmarks.has(role))
-      attempt({ within: { role } }, (other) => !!closest(parentOf(other), (each) => roleOf(each) === role))
+    const name = namedHolders.has(role) ? reportedName(above, role) : ''
+    if (!landmarks.has(role) && !(name && name.length <= longText)) continue
+    const isLike = (/** @type {Element} */ each) =>
+      roleOf(each) === role && (!name || reportedName(each, role) === name)
+    attempt({ within: name ? { role, name } : { role } }, (other) => !!closest(parentOf(other), isLike))
   }
   return { target, left }
 }

@@ -3,6 +3,7 @@
 import { labelsOf } from '../../observe/page/names.js'
 import { controlRoles, words } from '../../observe/page/roles.js'
 import { ownText } from './bytext.js'
+import { linesOf } from './lines.js'
 import { testAttributes } from './query.js'
 
 /** @typedef {import('./durable.js').Durable} Durable */
@@ -24,7 +25,7 @@ function isAuthored(value) {
   if (!value || value.length > 60 || /\d|^:|:$|^(css|sc|jsx|ng|_)[-_]?/i.test(value)) return false
   const parts = value.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean)
   const isNoise = (/** @type {string} */ part) =>
-    /[^aeiouy]{5}|q(?!u|$|t|r)|[jvxz][^aeiouyptc]/i.test(part) || (part.length > 3 && !/[aeiouy]/i.test(part))
+    /[^aeiouy]{5}|q(?!u|$|t|r)|(?!^js)[jvxz][^aeiouyptc]/i.test(part) || (part.length > 3 && !/[aeiouy]/i.test(part))
   return parts.length > 0 && !parts.some(isNoise) && parts.filter((part) => part.length < 3).length < 3
 }
 
@@ -122,6 +123,11 @@ export function* kindsOf(element, role, name, inItem) {
   if (role && !isNamed && !vague.has(role)) yield { role }
   const header = role && !isNamed && element.querySelector('thead th,tr:first-child th,[role=columnheader]')
   if (header && ownText(header)) yield { role, has: { role: 'columnheader', name: ownText(header) } }
-  if (classesOf(element)) yield { ...known, selector: tag + classesOf(element) }
+  if (classesOf(element)) {
+    const title = !role && !known.text && linesOf(element, 1).find((line) => line.kind === 'name')?.text
+    if (title && title.length <= maxText) yield { selector: tag + classesOf(element), has: { text: title } }
+    yield { ...known, selector: tag + classesOf(element) }
+  }
+  if (isNamed && element.parentElement?.role === role) yield { ...known, selector: tag }
   if (!role && element.matches('canvas,video,audio,svg,pre,body,html')) yield { selector: tag }
 }

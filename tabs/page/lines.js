@@ -1,13 +1,15 @@
 // The lines of text that an element shows, and which of them say what thing it is about.
 
 import { isDeclaredItem } from '../../observe/page/items.js'
-import { words } from '../../observe/page/roles.js'
+import { isEditingHost, words } from '../../observe/page/roles.js'
 import { isPassword } from '../../observe/page/states.js'
 import { childrenOf, shadowOf } from '../../observe/page/tree.js'
 import { isInline, opaqueTags, tidy } from '../../observe/page/visible.js'
 
 export const maxLines = 24
 const maxVisits = 400
+const maxTitle = 60
+const rows = 'tr,li,[role=row]'
 const news = 'output,[role=status],[role=alert],[role=timer]'
 
 /**
@@ -66,9 +68,19 @@ function isCaption(element) {
 /** @param {Element} element */
 function textInAttribute(element) {
   if (element instanceof HTMLImageElement) return element.alt
-  const isRowField =
-    element instanceof HTMLInputElement && element.closest('tr,li,[role=row]') && /^(text|email)$/.test(element.type)
+  if (element.hasAttribute('contenteditable')) return editableTitle(element)
+  const isRowField = element instanceof HTMLInputElement && element.closest(rows) && /^(text|email)$/.test(element.type)
   return isRowField && !isPassword(element) ? element.defaultValue : ''
+}
+
+/**
+ * Where a row is edited in place, its first field says which row it is. The others hold what is being changed.
+ * @param {Element} field
+ */
+function editableTitle(field) {
+  const isFirst = field.closest(rows)?.querySelector('[contenteditable]:not([contenteditable=false])') === field
+  const text = isFirst && isEditingHost(field) && !field.querySelector('p,div') ? tidy(field.textContent ?? '') : ''
+  return text.length <= maxTitle ? text : ''
 }
 
 /**

@@ -31,10 +31,8 @@ export function rootsToSearch(element, target, { scope, key }) {
       const word = words.sort((a, b) => b.length - a.length)[0]
       const named = ['aria-label', 'title', 'alt', 'value'].map((name) => `[${name}*="${word}" i]`)
       const all = [...places, ...document.querySelectorAll(`${named.join()},[aria-labelledby]`)]
-      return outermost([
-        element,
-        ...all.flatMap((place) => place.closest('a,area,button,input,summary,[role=link],[role=button]') ?? []),
-      ])
+      const pressed = 'a,area,button,input,summary,[role=link],[role=button]'
+      return outermost([element, ...[element.parentElement, ...all].flatMap((place) => place?.closest(pressed) ?? [])])
     }
   }
   return [document]
