@@ -73,8 +73,22 @@ func joinParts(rows Nodes) Nodes {
 		last := joined[len(joined)-1]
 		last.Children = append(last.Children, within(row.Children, kindCell)...)
 		slices.SortStableFunc(last.Children, byIndex("aria-colindex"))
+		last.Children = withoutCopies(last.Children)
 	}
 	return joined
+}
+
+// withoutCopies keeps, of the cells that state one column, the first that says something.
+func withoutCopies(cells Nodes) (kept Nodes) {
+	for _, cell := range cells {
+		last, column := len(kept)-1, cell.number("aria-colindex")
+		if last < 0 || column == 0 || kept[last].number("aria-colindex") != column {
+			kept = append(kept, cell)
+		} else if cellText(kept[last]) == "" {
+			kept[last] = cell
+		}
+	}
+	return kept
 }
 
 func isHeader(row Nodes) bool {
@@ -102,6 +116,16 @@ func cellText(cell *Node) string {
 	return strings.Join(alts, " ")
 }
 
+// headerText leaves out what has been put into a filter beside the column's name.
+func headerText(cell *Node) string {
+	if cell == nil {
+		return ""
+	}
+	w := textWriter{skipsFields: true}
+	w.nodes(cell.Children)
+	return cmp.Or(strings.TrimSpace(w.text.String()), cellText(cell))
+}
+
 // Headers returns a distinct key for each column. Stacked headers are joined by " / ", an empty
 // one is "column 3", and a repeated one is "Name 2".
 func (t *Table) Headers() []string {
@@ -112,7 +136,7 @@ func (t *Table) Headers() []string {
 		for y, row := range t.head {
 			// A header across the whole table, above others, is its title.
 			if x < len(row) && (y == len(t.head)-1 || t.width == 1 || len(row) < t.width || row[0] != row[t.width-1]) {
-				parts = append(parts, strings.Join(strings.Fields(cellText(row[x])), " "))
+				parts = append(parts, strings.Join(strings.Fields(headerText(row[x])), " "))
 			}
 		}
 		parts = slices.Compact(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "[ ]" || part == "[x]" }))

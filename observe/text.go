@@ -18,6 +18,7 @@ type textWriter struct {
 	gap  string // owed before more text
 	// inRow keeps the blocks of a cell on the row's line, and inPre keeps white space.
 	inRow, inPre bool
+	skipsFields  bool
 }
 
 func (w *textWriter) nodes(nodes Nodes) {
@@ -38,7 +39,7 @@ func (w *textWriter) element(n *Node) {
 	}
 	w.separate(n)
 	w.inPre = inPre || n.Language != nil
-	if field := fieldText(n); field != "" {
+	if field := fieldText(n); field != "" && !w.skipsFields {
 		w.write(" " + field + " ")
 	}
 	if cells := within(n.Children, kindCell); n.Kind == kindRow && len(cells) > 0 && !inRow {
@@ -57,7 +58,9 @@ func (w *textWriter) row(cells Nodes) {
 		inner.nodes(cell.Children)
 		texts[i] = inner.text.String()
 	}
-	w.write(strings.Join(texts, "\t"))
+	if line := strings.Join(texts, "\t"); strings.Trim(line, "\t") != "" {
+		w.write(line)
+	}
 }
 
 func (w *textWriter) separate(n *Node) {

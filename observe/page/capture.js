@@ -260,7 +260,9 @@ class Observer extends Walker {
    */
   #roleHere(element) {
     const role = roleOf(element)
-    if (element instanceof HTMLTableElement) this.#inTable = role !== '' && isDataTable(element)
+    // A grid may lay out its declared rows with a table that has no role.
+    if (element instanceof HTMLTableElement)
+      this.#inTable = role ? isDataTable(element) : this.#inTable && !this.#inRow && element.rows[0]?.role === 'row'
     else if (tableRoles.has(role)) this.#inTable = true
     return this.#inTable || !(role === 'table' || role === 'row' || cellRoles.has(role)) ? role : ''
   }

@@ -10,8 +10,19 @@ const languageClass = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]+)
  * @returns {boolean} whether it is laid out as a pre is, and holds only text
  */
 export function isCodeBlock(block, style) {
-  if (style.whiteSpaceCollapse !== 'preserve' || !style.fontFamily.includes('monospace')) return false
+  const keepsLines = style.whiteSpaceCollapse === 'preserve' || placesLines(block, style)
+  if (!keepsLines || !block.firstChild || !style.fontFamily.includes('monospace')) return false
   return !block.matches('tr,td,th,textarea,[role$=cell]') && !block.querySelector('table,[role=row],h1,h2,h3,pre,input')
+}
+
+/**
+ * An editor may put each line in its place by script, and space it with no-break spaces.
+ * @param {Element} block
+ * @param {CSSStyleDeclaration} style
+ */
+function placesLines(block, style) {
+  const line = style.position === 'absolute' && block.firstElementChild
+  return !!line && style.textWrapMode === 'nowrap' && styleOf(line).position === 'absolute'
 }
 
 /**

@@ -7,6 +7,8 @@ import { parentOf, shadowOf, walk } from './tree.js'
 import { hasArea, textOf, tidy } from './visible.js'
 
 const maxHint = 40
+const boxes = '[type=checkbox],[type=radio]'
+const maxRun = 60
 const maxTip = 200
 const shapes = words('rect circle ellipse path polygon')
 const wordCharacter = /[\p{L}\p{N}]/u
@@ -134,8 +136,10 @@ function iconName(element) {
  */
 function textBeside(element) {
   let node = /** @type {Element | null} */ (element)
+  const isBox = element.matches(boxes)
   for (let level = 0; node && node !== document.body && level < 3; level++, node = parentOf(node)) {
-    for (const side of /** @type {const} */ (['previousSibling', 'nextSibling'])) {
+    const sides = /** @type {const} */ (['previousSibling', 'nextSibling'])
+    for (const side of isBox && leadsItsWords(node) ? sides.toReversed() : sides) {
       let sibling = node[side]
       for (let steps = 0; sibling && steps < 4; steps++, sibling = sibling[side]) {
         const text = sibling instanceof Element ? textOf(sibling, 200) : sibling instanceof Text && tidy(sibling.data)
@@ -145,4 +149,19 @@ function textBeside(element) {
     }
   }
   return ''
+}
+
+/**
+ * In a run of boxes and words, each box but the first or last has words on both sides. The end of the run says which are its own.
+ * @param {Element} box a checkbox or radio button, or its wrapper
+ */
+function leadsItsWords(box) {
+  let hasWords = false
+  for (let node = box.nextSibling, steps = 0; node && steps < maxRun; node = node.nextSibling, steps++) {
+    const isElement = node instanceof Element
+    if (isElement && (node.matches(boxes) || node.querySelector(boxes))) hasWords = false
+    else if (isElement && node.localName === 'br') break
+    else if (isElement || node instanceof Text) hasWords ||= wordCharacter.test(node.textContent ?? '')
+  }
+  return hasWords
 }

@@ -117,9 +117,9 @@ class Reader extends Walker {
       Object.assign(node, { role, name: nameOf(element, role), id: idOf(element) })
       if (this.options.table && !this.#origin) node.spacer = keepsRoom(element)
     }
-    if (tag === 'input' && place.faded && standIn(/** @type {HTMLInputElement} */ (element)))
+    if (element instanceof HTMLInputElement && place.faded && (standIn(element) || isOverItsFace(element)))
       Object.assign(node, fieldOf(element))
-    if (!shown) return node
+    if (!shown) return node.kind ? { ...node, attrs: someAttributes(element) } : node
     node.attrs = this.options.attributes ? liveAttributes(element) : someAttributes(element)
     if (tag === 'input' || tag === 'textarea' || tag === 'select') Object.assign(node, fieldOf(element))
     if (role === 'checkbox' || role === 'switch') node.states = { checked: checkedState(element, role) }
@@ -158,6 +158,12 @@ function someAttributes(element) {
     attributes[name] = isAddress ? addressOf(element, name) : (element.getAttribute(name) ?? '')
   }
   return attributes
+}
+
+/** @param {HTMLInputElement} input a transparent one, which may take the clicks for a box that is drawn under it */
+function isOverItsFace(input) {
+  const isShown = input.parentElement?.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+  return (input.type === 'checkbox' || input.type === 'radio') && !!isShown
 }
 
 /** @param {Element} field */

@@ -46,6 +46,7 @@ const nowhere = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infi
  * @property {boolean} inScroller it, or an ancestor, can be scrolled
  * @property {boolean | undefined} legible its own text is drawn as text; looked up when first needed
  * @property {boolean | undefined} preserves its own white space; looked up when first needed
+ * @property {boolean} absolute it is out of the flow, as the content of a pane that a script scrolls is
  * @property {boolean} pinned it is fixed or sticky
  */
 
@@ -148,7 +149,8 @@ export class Walker {
     const listed =
       tag === 'slot' || tag === 'details'
         ? shownChildren(element, style)
-        : (place.display === 'flex' && stackedUpwards(element, style)) || (place.inScroller && pooledRows(element))
+        : (place.display === 'flex' && stackedUpwards(element, style)) ||
+          ((place.inScroller || place.absolute) && pooledRows(element, place))
     if (listed) {
       for (const child of listed) if (!this.#stopped) this.#child(child, element, style, place)
       return
@@ -198,7 +200,9 @@ export class Walker {
       if (text.length >= maxTextNode) this.omitted.add(`a text of ${length} characters is cut after ${maxTextNode}`)
     }
     if (/\n|\t| {2}/.test(text)) place.preserves ??= style.whiteSpaceCollapse !== 'collapse'
-    const preserved = place.preserves === true
+    const isIndent = text.startsWith('\u00a0\u00a0') && style.fontFamily.includes('monospace')
+    if (isIndent) text = text.replaceAll('\u00a0', ' ')
+    const preserved = place.preserves === true || isIndent
     if (preserved && place.straddles && !text.trim() && !touches(textBox(node), place.clip)) return
     if (this.#unspaced && text.charCodeAt(0) > space && areApart(this.#unspaced, node, text))
       this.text(' ', false, place)
@@ -248,7 +252,8 @@ export class Walker {
     const box = element.getBoundingClientRect()
     const position = style.position
     place.box = box
-    if (position === 'absolute') place.clip = place.absoluteClip
+    place.absolute = position === 'absolute'
+    if (place.absolute) place.clip = place.absoluteClip
     if (position === 'fixed')
       place.clip = this.view ?? (touches(box, this.screen) ? everywhere : this.#clipOff(element))
     place.pinned = position === 'fixed' || position === 'sticky'
@@ -286,7 +291,7 @@ export class Walker {
     if ((box.width <= 1 && x !== 'visible') || (box.height <= 1 && y !== 'visible')) {
       place.clip = nowhere
       place.straddles = true
-      place.inView &&= box.width > 1 || element.matches('input,select,textarea')
+      place.inView &&= box.width > 1 || element.matches('input,select,textarea,[role=textbox]')
       return
     }
     if (!this.view && !/auto|scroll/.test(overflow)) return
@@ -332,7 +337,7 @@ function placeIn({ depth, box, clip, absoluteClip, inView, straddles, faded, inS
   // biome-ignore format: one field a line would say no more
   return {
     depth: depth + 1, display, inline, box, clip, absoluteClip, inView, straddles, faded, inScroller,
-    visible: true, scrolls: false, pinned: false, legible: undefined, preserves: undefined,
+    visible: true, scrolls: false, pinned: false, absolute: false, legible: undefined, preserves: undefined,
   };
 }
 
@@ -349,13 +354,15 @@ function stackedUpwards(list, style) {
 /**
  * A virtualised list moves a pool of rows about, so their order in the document is not the order on the screen.
  * @param {Element} list
+ * @param {Place} place
  * @returns {Element[] | null} its rows from top to bottom, if it is such a list
  */
-function pooledRows(list) {
+function pooledRows(list, { inScroller, box }) {
   const [first, last] = [list.firstElementChild, list.lastElementChild]
   if (!first || !last || first.nextElementSibling === last || first === last || first.localName !== last.localName)
     return null
   if (styleOf(first).position !== 'absolute' || styleOf(last).position !== 'absolute') return null
+  if (!inScroller && [first, last].some((row) => row.getBoundingClientRect().width !== box?.width)) return null
   if (shadowOf(list) || [...list.childNodes].some((child) => child instanceof Text && child.data.trim())) return null
   const rows = [...list.querySelectorAll(':scope > *')].map((row) => ({
     row,

@@ -1,0 +1,45 @@
+package tabs
+
+import "testing"
+
+// A grid with frozen headers and row numbers draws them in copies, over cells of its own that it hides.
+const gridInParts = `<div role=grid><table role=presentation>
+	<tr role=row aria-rowindex=1 style="visibility:hidden"><th role=gridcell aria-colindex=1><th role=columnheader aria-colindex=2>Name
+	<tr role=row aria-rowindex=2><th role=rowheader aria-colindex=1 style="visibility:hidden">1<td role=gridcell aria-colindex=2>Ada</table>
+	<table role=presentation><tr role=row aria-rowindex=1><th role=columnheader aria-colindex=1>No<th role=columnheader aria-colindex=2>Name</table>
+	<table role=presentation><tr role=row aria-rowindex=2><th role=rowheader aria-colindex=1>1</table></div>`
+
+// An editor that keeps a pool of lines has them in any order.
+const pooledLines = `<style>#lines,#lines>div{position:absolute;width:300px;font-family:monospace;white-space:nowrap}</style><div id=lines style="height:60px">` +
+	`<div style="top:40px">}</div><div style="top:0">if&nbsp;a&nbsp;{</div><div style="top:20px">&nbsp;&nbsp;b</div></div>`
+
+func TestObserveAppWidgets(t *testing.T) {
+	tab := openHTML(t, "<body>")
+	const box = "<input type=checkbox>"
+	for _, c := range [][3]string{
+		{"boxes before their words", `Likes:<br>` + box + ` Ski<br><span>` + box + `</span> Run`, "Likes:\n[checkbox e_ near \"Ski\"] Ski\n[checkbox e_ near \"Run\"] Run"},
+		{"boxes before their words, on one line", `Likes: ` + box + ` Ski ` + box + ` Run`, `Likes: [checkbox e_ near "Ski"] Ski [checkbox e_ near "Run"] Run`},
+		{"boxes after their words", `Ski ` + box + ` Run ` + box + `<br>More`, "Ski [checkbox e_ near \"Ski\"] Run [checkbox e_ near \"Run\"]\nMore"},
+		{"a grid laid out by a table", `<div role=grid><table role=presentation><tr role=row><th role=columnheader>A<th role=columnheader>B<tr role=row><td role=gridcell>1<td role=gridcell>2</table></div>`,
+			"[grid e_]:\n | A | B |\n | 1 | 2 |"},
+		{"pooled lines", pooledLines, "if a {\n  b\n}"},
+		{"an editor's fields", `<div id=keys role=textbox aria-label=Code style="width:0;height:9px;overflow:hidden"></div><textarea readonly tabindex=-1 aria-hidden=true></textarea>`, `[textbox "Code" e_]`},
+	} {
+		t.Run(c[0], func(t *testing.T) {
+			show(t, tab, c[1], "")
+			wantText(t, seen(t, tab, wholePage()), c[2])
+		})
+	}
+}
+
+func TestReadAppWidgets(t *testing.T) {
+	tab := openHTML(t, "<body>")
+	show(t, tab, pooledLines, "")
+	wantText(t, readText(t, tab, ReadOptions{}), "```\nif a {\n  b\n}\n```")
+	show(t, tab, `<p>Hi</p><table style="opacity:0"><tr><th>a<th>b<tr><td>1<td>2</table><p>End</p>`, "")
+	wantText(t, readText(t, tab, ReadOptions{Format: "text"}), "Hi\nEnd")
+	show(t, tab, gridInParts, "")
+	wantText(t, tableJSON(t, tab, nil, Scrolling{}), `[{"No":"1","Name":"Ada"}]`)
+	show(t, tab, `<table><tr><th>Name <input value=Ad><th>Done<tr><td>Ada<td><input type=checkbox checked style="opacity:0"></table>`, "")
+	wantText(t, tableJSON(t, tab, nil, Scrolling{}), `[{"Name":"Ada","Done":"[x]"}]`)
+}
