@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -52,7 +53,7 @@ func (s Stop) mergeSiblings(old, fresh Nodes, view *Band) Nodes {
 		// An empty cell holds its column.
 		isColumn := n.Kind == kindCell && (s.sideways() || wide)
 		switch {
-		case n.Spot.Pinned || n.isBlank() && !isColumn:
+		case s.holds(n) || n.isBlank() && !isColumn:
 			return !n.Spot.kept
 		case n.Spot.kept || n.Spot.Index != "" || isColumn && !s.sideways():
 			return false
@@ -71,7 +72,7 @@ func (s Stop) mergeSiblings(old, fresh Nodes, view *Band) Nodes {
 		n.Spot.aside = n.Spot.aside || s.sideways() && !n.Spot.gone
 		n.Spot.kept, n.Spot.gone = true, true
 	}
-	return inPlaceOrder(append(kept, fresh...))
+	return inStatedOrder(inPlaceOrder(append(kept, fresh...)))
 }
 
 func (s Stop) viewIn(n *Node) *Band {
@@ -104,101 +105,31 @@ func (n *Node) spotText() string {
 	return n.Spot.text
 }
 
-// sign is something that an element has in common with what stood for it in an earlier capture.
-type sign struct {
-	text         string
-	number, left int
-}
-
-// match pairs each fresh element with the old one that stood for the same thing, by the surest sign that they share.
-func (s Stop) match(old, fresh Nodes, wide bool) (matches map[*Node]*Node, unmatched Nodes) {
-	noSpot := func(n *Node) bool { return n.Spot == nil }
-	unmatched, waiting := slices.DeleteFunc(slices.Clone(old), noSpot), slices.DeleteFunc(slices.Clone(fresh), noSpot)
-	if len(unmatched) == 0 || len(waiting) == 0 {
-		return nil, unmatched
-	}
-	matches = map[*Node]*Node{}
-	var anchor *Node // one that is known to have stayed in its place
-	pair := func(signOf func(*Node) (sign, bool)) {
-		bySign := map[sign]Nodes{}
-		for _, n := range waiting {
-			if key, ok := signOf(n); ok {
-				bySign[key] = append(bySign[key], n)
-			}
+// inStatedOrder sorts the siblings that have a number each. A list that estimates sizes moves its rows as it measures them,
+// so two that were seen at different times may have swapped places.
+func inStatedOrder(nodes Nodes) Nodes {
+	var slots, numbers []int
+	byNumber := map[int]*Node{}
+	for i, n := range nodes {
+		if n.Spot == nil || n.Spot.Pinned || n.Spot.Frozen {
+			continue
 		}
-		if len(bySign) == 0 {
-			return
-		}
-		unmatched = slices.DeleteFunc(unmatched, func(was *Node) bool {
-			key, ok := signOf(was)
-			if !ok || len(bySign[key]) == 0 || s.jumps(was, bySign[key][0], anchor) {
-				return false
-			}
-			matches[bySign[key][0]], bySign[key] = was, bySign[key][1:]
-			return true
-		})
-		waiting = slices.DeleteFunc(waiting, func(n *Node) bool { return matches[n] != nil })
-	}
-	pair(func(n *Node) (sign, bool) { return sign{text: n.Spot.Index}, n.Spot.Index != "" })
-	pair(func(n *Node) (sign, bool) {
-		place := sign{text: n.spotText(), number: int(math.Round(n.Spot.Down.Start))}
-		if s.sideways() || wide {
-			place.left = int(math.Round(n.Spot.Across.Start))
-		}
-		return place, n.Spot.Index == ""
-	})
-	if i := slices.IndexFunc(fresh, func(n *Node) bool { return matches[n] != nil && !n.Spot.Pinned }); i >= 0 {
-		anchor = fresh[i]
-	}
-	pair(func(n *Node) (sign, bool) {
-		return sign{text: n.spotText(), number: n.Spot.Serial}, n.Spot.Index == "" && !n.Spot.gone
-	})
-	pair(func(n *Node) (sign, bool) { // what does not move with the content
-		return sign{number: n.Spot.Serial}, n.Spot.Pinned || n.Spot.View != nil || n.Spot.Down.size() == 0
-	})
-	pair(func(n *Node) (sign, bool) { return sign{text: n.spotText()}, n.Spot.Pinned })
-	if was, now := soleWrapper(old), soleWrapper(fresh); was != nil && now != nil { // however far it has moved
-		anchor = nil
-		pair(func(n *Node) (sign, bool) { return sign{number: n.Spot.Serial}, n == was || n == now })
-	}
-	for _, n := range waiting {
-		if i := slices.IndexFunc(unmatched, func(was *Node) bool { return s.sharePlace(was, n) }); i >= 0 {
-			matches[n] = unmatched[i]
-			unmatched = slices.Delete(unmatched, i, i+1)
+		first, _, _ := strings.Cut(n.Spot.Index, ",")
+		if number, err := strconv.Atoi(first); err == nil {
+			slots, numbers, byNumber[number] = append(slots, i), append(numbers, number), n
 		}
 	}
-	return matches, unmatched
-}
-
-// soleWrapper returns the one sibling that has content, if that is all in its children.
-func soleWrapper(nodes Nodes) *Node {
-	at := slices.IndexFunc(nodes, isContent)
-	if at < 0 || slices.ContainsFunc(nodes[at+1:], isContent) || slices.ContainsFunc(nodes[at].Children, isWords) {
-		return nil
+	if len(numbers) < 2 || len(byNumber) < len(numbers) {
+		return nodes
 	}
-	return nodes[at]
-}
-
-// jumps reports whether an element has passed the anchor. A recycled one does; one that was only pushed along does not.
-func (s Stop) jumps(was, now, anchor *Node) bool {
-	return anchor != nil && !now.Spot.Pinned && s.along(was).Start < s.along(anchor).Start != (s.along(now).Start < s.along(anchor).Start)
-}
-
-// sharePlace is true of a row whose text has loaded, and of a wrapper that has moved along with its rows.
-func (s Stop) sharePlace(was, now *Node) bool {
-	a, b := s.along(was), s.along(now)
-	if a.overlap(b) <= slack || was.Tag != now.Tag || was.Spot.Index != now.Spot.Index {
-		return false
+	countsDown := numbers[0] > numbers[len(numbers)-1]
+	if slices.Sort(numbers); countsDown {
+		slices.Reverse(numbers)
 	}
-	same := was.Spot.Serial == now.Spot.Serial && (!s.sideways() || len(now.Children) > 0 && now.Kind != kindCell)
-	if now.isBlank() && !was.isBlank() && !same && len(now.Children) <= 3 { // a spacer, where the row used to be
-		return false
+	for i, slot := range slots {
+		nodes[slot] = byNumber[numbers[i]]
 	}
-	if s.sideways() {
-		wrappers := now.Kind != kindCell && min(a.size(), b.size()) > s.size()*0.9
-		return same || was.Spot.Down.startsWith(now.Spot.Down) && (a.isMostly(b) || wrappers)
-	}
-	return was.Spot.Across.startsWith(now.Spot.Across) && (a.startsWith(b) || same || len(now.Children) > 3)
+	return nodes
 }
 
 // placed is a sibling, with the text that follows it.
@@ -210,20 +141,21 @@ type placed struct {
 // inPlaceOrder sorts siblings from top to bottom, and along each line if some were gathered sideways.
 func inPlaceOrder(nodes Nodes) Nodes {
 	start, end := Band{math.Inf(-1), math.Inf(-1)}, Band{math.Inf(1), math.Inf(1)}
-	wide, pin := slices.ContainsFunc(nodes, isAside), start
+	wide := slices.ContainsFunc(nodes, isAside)
+	pin := start // where a frozen column belongs
 	list := []placed{{down: start, across: start}}
 	for _, n := range nodes {
-		switch {
-		case n.Spot == nil:
-		case !n.Spot.Pinned:
-			list = append(list, placed{down: n.Spot.Down, across: n.Spot.Across})
-			if !n.Spot.gone {
+		if n.Spot != nil {
+			item := placed{down: n.Spot.Down, across: n.Spot.Across}
+			if n.Spot.Pinned && !wide {
+				item.down = start
+			}
+			if n.Spot.Frozen {
+				item.across = pin
+			} else if !n.Spot.gone {
 				pin = end
 			}
-		case wide && n.Spot.Down.size() > 0: // a frozen column
-			list = append(list, placed{down: n.Spot.Down, across: pin})
-		default:
-			list = append(list, placed{down: start, across: start})
+			list = append(list, item)
 		}
 		list[len(list)-1].nodes = append(list[len(list)-1].nodes, n)
 	}

@@ -168,6 +168,23 @@ func TestADiffPlacesEachPartOfARunAndRepeatsNoOptions(t *testing.T) {
 	}
 }
 
+func TestRowsThatDriftKeepTheirStatedOrder(t *testing.T) {
+	view := func(top float64, indexes ...int) *Capture {
+		var events []any
+		for i, index := range indexes {
+			start := top + float64(i)*20
+			spot := fields{"serial": index + 1, "index": strconv.Itoa(index), "down": Band{start, start + 20}}
+			events = append(events, fields{"tag": "p", "block": true, "spot": spot}, strconv.Itoa(index), 0)
+		}
+		return decode(t, events...)
+	}
+	later := view(15, 3, 4)
+	Merge(view(0, 0, 1, 2), later, Stop{Direction: Down})
+	if got := PlainText(later); got != "0\n1\n2\n3\n4" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestATagKeepsOffTheNextControl(t *testing.T) {
 	boxes := []image.Rectangle{image.Rect(0, 0, 200, 30), image.Rect(0, 30, 200, 60), image.Rect(0, 60, 200, 90)}
 	for _, box := range boxes {

@@ -26,7 +26,9 @@ type Spot struct {
 	Across Band   `json:"across"`
 	Serial int    `json:"serial"`
 	Index  string `json:"index"` // its place in a list or a row, if the page states one
-	Pinned bool   `json:"pinned"`
+	// Pinned stays put as its scroller moves down, and Frozen as it moves across.
+	Pinned bool `json:"pinned"`
+	Frozen bool `json:"frozen"`
 	// View is what shows of its own content, if it scrolls down.
 	View *Band `json:"view"`
 
@@ -63,6 +65,14 @@ func (s Stop) along(n *Node) Band {
 	return n.Spot.Down
 }
 
+// holds reports whether a node stays put in the direction of scrolling.
+func (s Stop) holds(n *Node) bool {
+	if s.sideways() {
+		return n.Spot.Frozen
+	}
+	return n.Spot.Pinned
+}
+
 func (c *Capture) withSerial(serial int) *Node {
 	for n := range c.Nodes.All() {
 		if n.Spot != nil && n.Spot.Serial == serial {
@@ -84,7 +94,7 @@ func (c *Capture) Awaits(s Stop) (blank, loading bool) {
 	var look func(Nodes)
 	look = func(nodes Nodes) {
 		for _, n := range nodes {
-			if n.Spot == nil || n.Spot.gone || n.Spot.Pinned && !s.sideways() {
+			if n.Spot == nil || n.Spot.gone || s.holds(n) {
 				continue
 			}
 			band := s.along(n)

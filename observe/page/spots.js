@@ -104,15 +104,18 @@ export function surroundingsOf(root) {
  */
 export function spotOf(element, place, isRow, origin) {
   const { scrolls } = place
-  const pinned = place.pinned && isHeldAtAnEdge(styleOf(element))
+  const pinned = place.pinned && isHeld(styleOf(element), 'top', 'bottom')
+  const frozen = place.pinned && isHeld(styleOf(element), 'left', 'right')
   const box = element.getBoundingClientRect()
   const start = origin.mirrored ? origin.side - box.right : box.left - origin.side
+  const top = pinned ? 0 : box.top - origin.top
   const spot = {
     serial: serialOf(element),
     index: indexAttributes.flatMap((name) => element.getAttribute(name) ?? []).join(),
-    down: { start: box.top - origin.top, end: box.bottom - origin.top },
+    down: { start: top, end: top + box.height },
     across: { start, end: start + box.width },
     pinned,
+    frozen,
   }
   let inner = origin
   // A header that is kept apart from its scroller is moved along by a script, and its cells with it.
@@ -122,8 +125,11 @@ export function spotOf(element, place, isRow, origin) {
   return { spot: { ...spot, view }, inner: { ...inner, top: box.top - view.start } }
 }
 
-/** @param {CSSStyleDeclaration} style */
-const isHeldAtAnEdge = (style) => style.position === 'fixed' || style.inset !== 'auto'
+/**
+ * @param {CSSStyleDeclaration} style of a fixed or sticky element
+ * @param {...('top' | 'bottom' | 'left' | 'right')} edges
+ */
+const isHeld = (style, ...edges) => style.position === 'fixed' || edges.some((edge) => style[edge] !== 'auto')
 
 /**
  * Whether a scroller keeps room for many more rows or columns than the table has rendered.

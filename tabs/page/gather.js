@@ -2,6 +2,7 @@
 
 import { elementOf } from '../../observe/page/identity.js'
 import { isRightToLeft, scrollsAcross, scrollsDown, serialOf, windowOf } from '../../observe/page/spots.js'
+import { styleOf } from '../../observe/page/style.js'
 import { closest, contains, parentOf, walk } from '../../observe/page/tree.js'
 import { touches } from '../../observe/page/walker.js'
 import { watch } from './settle.js'
@@ -178,7 +179,7 @@ function climbOf(run, scroller) {
  */
 function positionDown({ root, tops }, scroller) {
   const [start, end] = [scroller.scrollTop, scroller.scrollTop + scroller.clientHeight]
-  const reversed = getComputedStyle(scroller).flexDirection === 'column-reverse'
+  const reversed = styleOf(scroller).flexDirection === 'column-reverse'
   const pastRoot = !root.contains(scroller) && root.getBoundingClientRect().bottom < windowOf(scroller).top
   const atEnd = pastRoot || (reversed ? start >= -2 : end >= scroller.scrollHeight - 2)
   return { start, end, atEnd, endWait: start && tops.size <= likelyFeeds ? longWait : shortWait }
