@@ -158,10 +158,9 @@ function textBeside(element) {
 function leadsItsWords(box) {
   let hasWords = false
   for (let node = box.nextSibling, steps = 0; node && steps < maxRun; node = node.nextSibling, steps++) {
-    const isElement = node instanceof Element
-    if (isElement && (node.matches(boxes) || node.querySelector(boxes))) hasWords = false
-    else if (isElement && node.localName === 'br') break
-    else if (isElement || node instanceof Text) hasWords ||= wordCharacter.test(node.textContent ?? '')
+    if (node.nodeName === 'BR') break
+    if (node instanceof Element && (node.matches(boxes) || node.querySelector(boxes))) hasWords = false
+    else if (!(node instanceof Comment)) hasWords ||= wordCharacter.test(node.textContent ?? '')
   }
   return hasWords
 }
