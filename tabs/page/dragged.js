@@ -157,7 +157,7 @@ function look() {
   const own = source?.outerHTML ?? ''
   const unstyled = own.replace(/^(<[^>]*?) style="[^"]*"/, '$1')
   const markup = allRoots().map((root) => {
-    let html = (root instanceof Document ? root.documentElement : root).innerHTML.replace(own, () => unstyled)
+    let html = (root instanceof Document ? (root.body ?? root.documentElement) : root).innerHTML.replace(own, () => unstyled)
     // Libraries tell screen readers of a drop, even of one that they undo.
     for (const region of root.querySelectorAll('[aria-live]'))
       if (region.getBoundingClientRect().width <= 1) html = html.replace(region.outerHTML, '')

@@ -24,13 +24,14 @@ function brackets({ x, y, width, height }) {
 }
 
 /**
- * Draws with a pseudo-element, which leaves the DOM as it is. Only above the top layer does it take an element.
+ * Draws with a pseudo-element, which leaves the DOM as it is. Only above the top layer does it take an element,
+ * of a kind that no search looks for.
  * @param {Element} element
  */
 function draw(element) {
   const style = brackets(element.getBoundingClientRect())
   if (closest(element, (above) => above.matches(':modal,:popover-open'))) {
-    const layer = Object.assign(document.createElement('div'), { popover: 'manual', ariaHidden: 'true' })
+    const layer = Object.assign(document.createElement('template'), { popover: 'manual', ariaHidden: 'true' })
     layer.style.cssText = style
     document.documentElement.append(layer)
     layer.showPopover()
