@@ -80,7 +80,7 @@ let stopWatching
 
 /** Signals the next change of the page, once. */
 export function watchForChange() {
-  if (stopWatching) return
+  if (stopWatching || isScriptless()) return
   const changed = () => {
     stopWatching?.()
     signal({})
