@@ -178,22 +178,29 @@ func (r *run) drop(ctx context.Context, source *prepared, g *goal) error {
 			return cmp.Or(err, error(refused))
 		}
 	}
-	if done, err := r.dragHadEffect(ctx, documents...); err != nil || done {
+	switch outcome, err := r.dragOutcome(ctx, documents...); {
+	case err != nil || outcome == "done":
 		return err
+	case outcome == "strayed":
+		return fail(protocol.CodeValueMismatch, "look at the page: the item may have to be dragged back",
+			"%s did not take %s, which has stayed in a place that the drag passed", g.name(), source.name())
 	}
 	return refused
 }
 
-// dragHadEffect reports whether a drop did anything. With until, the caller says what it must do.
-func (r *run) dragHadEffect(ctx context.Context, documents ...*Document) (bool, error) {
+// dragOutcome says what came of a drop (page/dragged.js). With until, the caller says what must.
+func (r *run) dragOutcome(ctx context.Context, documents ...*Document) (string, error) {
+	outcome := "ignored"
 	for _, d := range documents {
-		if r.Until != nil || r.setOff() {
-			return true, nil
+		if outcome != "ignored" || r.Until != nil || r.setOff() {
+			break
 		}
-		var changed bool
-		if read, err := r.askWithListeners(ctx, d, "dragHadEffect", &changed); err != nil || !read || changed {
-			return err == nil, err
+		if read, err := r.askWithListeners(ctx, d, "dragOutcome", &outcome); err != nil || !read {
+			return "done", err
 		}
 	}
-	return r.setOff(), nil
+	if r.Until != nil || r.setOff() {
+		return "done", nil
+	}
+	return outcome, nil
 }

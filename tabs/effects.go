@@ -74,6 +74,9 @@ func (t *Tab) ask(ctx context.Context, d *Document, function string, result any,
 	return d.receive(ctx, function, sent, result)
 }
 
+// errLeaving is an effect, but unlike ErrDocumentGone it ends a retry.
+var errLeaving = errors.New("the page is leaving, or shows a dialog")
+
 // isEffect reports whether an error that came after input is the page's response to that input.
 func isEffect(err error) bool {
 	return errors.Is(err, ErrDocumentGone) || errors.Is(err, errLeaving) ||

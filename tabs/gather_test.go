@@ -134,7 +134,7 @@ func TestTableGathersColumns(t *testing.T) {
 	for name, cells := range map[string]string{
 		"positioned cells": `y => xs().map(x => cell(x, y, 'style="position:absolute;height:30px;left:' + x * 100 + 'px"')).join('')`,
 		"spacers":          `y => pad(y, xs()[0]) + xs().map(x => cell(x, y)).join('') + pad(y, 11 - xs().at(-1))`,
-		"sticky headers": `y => xs().map((x, i) => cell(x, y, 'style="margin-left:' + (i ? 0 : x * 100) + 'px;' + (y < 0 ? 'position:sticky;top:0' : '') + '"')).join('')`,
+		"sticky headers":   `y => xs().map((x, i) => cell(x, y, 'style="margin-left:' + (i ? 0 : x * 100) + 'px;' + (y < 0 ? 'position:sticky;top:0' : '') + '"')).join('')`,
 		"frozen columns": `y => cell(0, y, 'aria-colindex=1 style="position:sticky;left:0"') +
 			xs().filter(x => x % 11).map(x => cell(x, y, 'aria-colindex=' + (x + 1) + ' style="position:absolute;height:30px;left:' + x * 100 + 'px"')).join('') +
 			cell(11, y, 'aria-colindex=12 style="position:sticky;right:0;margin-left:auto"')`,

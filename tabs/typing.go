@@ -96,6 +96,8 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 		switch {
 		case p.Kind == "segments":
 			return holdsSegments(out.Value, text.Value, p.Value)
+		case p.Kind == "editor" && p.Subject.Role == "spinbutton": // the parts of a date, which show no leading zeros
+			return strings.ReplaceAll(content(out.Value), "0", "") == strings.ReplaceAll(content(text.Value), "0", "")
 		case p.Subject.Password && !strings.Contains(out.Value, text.Value):
 			return false
 		}

@@ -178,8 +178,8 @@ func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 	if dropped, err := r.awaitDrop(ctx, p); err != nil || !dropped {
 		return false, err
 	}
-	if done, err := r.dragHadEffect(ctx, p.doc); err != nil || done {
-		return done, err
+	if outcome, err := r.dragOutcome(ctx, p.doc); err != nil || outcome == "done" {
+		return true, err
 	}
 	return false, fail(protocol.CodeValueMismatch, "name the file input, its button or its drop zone; if the effect comes late or does not show, pass until",
 		"the files were dropped on %s, but nothing on the page changed", p.name())

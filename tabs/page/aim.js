@@ -21,6 +21,7 @@ const alignments = /** @type {const} */ (['center', 'end', 'start'])
 const between = [0.75, 0.25, 0.625, 0.375, 0.875, 0.125]
 /** A switch is at most this wide. */
 const maxFace = 80
+const maxThumb = 48
 const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
@@ -66,6 +67,9 @@ export function faceOf(input) {
  */
 function surfacesOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element)
+  // A slider's input is often hidden in its thumb.
+  const thumb = element.matches('input[type=range]') && element.parentElement
+  if (thumb && thumb.offsetWidth > 0 && thumb.offsetWidth <= maxThumb) return [element, thumb]
   return element.matches('input,select,textarea') ? [element, ...(labels ?? [])] : [element]
 }
 

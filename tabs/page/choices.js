@@ -9,7 +9,6 @@ import { isVisible, textOf, tidy } from '../../observe/page/visible.js'
 import { isTextControl } from './fields.js'
 import { exactMatcher, fold, nameMatcher } from './match.js'
 import { Query } from './query.js'
-import { paneAround } from './scroll.js'
 import { describe } from './search.js'
 
 /**
@@ -42,7 +41,7 @@ export function isChooser(element) {
 
 /** @param {Element} option */
 export function labelOf(option) {
-  return option instanceof HTMLOptionElement ? tidy(option.label) : nameOf(option)
+  return option instanceof HTMLOptionElement ? tidy(option.label) : nameOf(option) || textOf(option)
 }
 
 /**
@@ -82,8 +81,29 @@ function optionsOf(chooser) {
   const all = new Query().select(optionSelector).filter(isVisible)
   const holders = [chooser, ...referencedBy(chooser, 'aria-controls'), ...referencedBy(chooser, 'aria-owns')]
   const own = all.filter((option) => holders.some((holder) => contains(holder, option)))
+  const unseen = holders.slice(1).find(isForScreenReaders)
+  if (unseen) return optionsBeside(unseen)
   if (own.length || holders.length > 1 || !hasPopup(chooser) || chooser.ariaExpanded === 'false') return own
   return all.filter((option) => roleOf(option) !== 'radio' && !visit.strangers.has(option))
+}
+
+/** @param {Element} list */
+function isForScreenReaders(list) {
+  return (
+    list.checkVisibility() &&
+    !list.clientHeight &&
+    getComputedStyle(list).overflow === 'hidden' &&
+    !!list.nextElementSibling
+  )
+}
+
+/**
+ * A virtual list may keep its roles in a copy of no size, and draw plain elements beside that.
+ * @param {Element} copy
+ */
+function optionsBeside(copy) {
+  const drawn = [...(parentOf(copy)?.querySelectorAll('[title],[aria-selected]') ?? [])]
+  return drawn.filter((option) => !contains(copy, option) && isVisible(option))
 }
 
 /**
@@ -91,8 +111,11 @@ function optionsOf(chooser) {
  * @param {Element[]} options
  */
 function leafThrough(options) {
-  const pane = options.length ? paneAround(options[0], 'y') : null
-  if (!pane || pane === document.scrollingElement) return
+  const pane = closest(
+    options[0] ?? null,
+    (above) => getComputedStyle(above).overflowY !== 'visible' && above.clientHeight * 2 < above.scrollHeight,
+  )
+  if (!pane || pane.matches('html,body')) return
   const span = options[options.length - 1].getBoundingClientRect().bottom - options[0].getBoundingClientRect().top
   const [first, last] = [labelOf(options[0]), visit.leafedAt]
   if (first === last || span > pane.scrollHeight - pane.clientHeight / 2) return // not yet drawn, or all there

@@ -18,10 +18,14 @@ const hearsRelease = listensFor(/^(pointer|mouse)up$/)
 const hearsDrop = listensFor(/^drop$/)
 const hearsDragOver = listensFor(/^dragover$/)
 
+/** @typedef {{item: Element, parent: Element | null, before: Element | null, after: Element | null}} Placing */
+
 /**
  * @typedef {object} Drag what this document has of it
  * @property {Element} [source] the part that was pressed
  * @property {Element | null} [goal]
+ * @property {Placing[]} home of the source and its ancestors, at the press
+ * @property {Placing} [strayed] where the source's item stands before the release, if a list on the way has taken it
  * @property {string[]} looks of the page before the press, and after it: merely selecting the source is no effect
  * @property {string} scrolls
  * @property {boolean} [shown] the page drew the drag
@@ -40,7 +44,7 @@ const hearsDragOver = listensFor(/^dragover$/)
  */
 
 /** @type {Drag} */
-let drag = { looks: [], scrolls: '' }
+let drag = { home: [], looks: [], scrolls: '' }
 
 export const draggedElement = () => drag.source ?? null
 
@@ -50,7 +54,13 @@ export const draggedElement = () => drag.source ?? null
  * @param {import('./geometry.js').Point} [point]
  */
 export function beginDrag(source, point) {
-  drag = { source, looks: [], scrolls: scrollsOf(source), isOpaque: !!point && isOpaqueAt(point) }
+  drag = {
+    source,
+    home: pathOf(source).map(placingOf),
+    looks: [],
+    scrolls: scrollsOf(source),
+    isOpaque: !!point && isOpaqueAt(point),
+  }
   drag.looks.push(look())
 }
 
@@ -64,6 +74,7 @@ export async function notePressed() {
 export function noteEnding(ending) {
   drag.ending = ending
   drag.goal = elementOf(ending.goalId)
+  drag.strayed = drag.goal && !ending.toPoint ? strayedFrom(drag.goal) : undefined
   drag.shown = !drag.looks.includes(look())
   drag.isOpaque ||= !!drag.goal && isOpaqueAt(ending.point)
   // A large element may be named for the part of it that listens.
@@ -72,10 +83,43 @@ export function noteEnding(ending) {
   askAbout([...pathOf(drag.source), ...pathOf(drag.goal)])
 }
 
-/** @returns {Promise<boolean>} whether the page comes to rest other than it was, or one end takes drags unseen */
-export async function dragHadEffect() {
+/** @param {Element} item */
+const placingOf = (item) => ({
+  item,
+  parent: parentOf(item),
+  before: item.previousElementSibling,
+  after: item.nextElementSibling,
+})
+
+/** @param {Placing} placing a placeholder or a ghost that has come beside the item does not count */
+function stillHolds({ item, parent, before, after }) {
+  const precedes = (/** @type {Element | null} */ a, /** @type {Element | null} */ b) =>
+    !a?.isConnected || !b?.isConnected || !!(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING)
+  return item.isConnected && parentOf(item) === parent && precedes(before, item) && precedes(item, after)
+}
+
+/**
+ * A sortable list moves the item as the drag passes, and keeps it if the destination will not have it.
+ * @param {Element} goal
+ * @returns {Placing | undefined} the item, if it has been moved, but no nearer to the destination
+ */
+function strayedFrom(goal) {
+  const was = drag.home.find((placing) => !stillHolds(placing))
+  if (!was?.item.isConnected || contains(goal, was.item)) return
+  const now = placingOf(was.item)
+  const shared = (/** @type {Element | null} */ list) => pathOf(list).filter((above) => contains(above, goal)).length
+  return now.parent && !contains(now.parent, goal) && shared(now.parent) <= shared(was.parent) ? now : undefined
+}
+
+/** @returns {Promise<'done' | 'ignored' | 'strayed'>} */
+export async function dragOutcome() {
   await nextFrame()
-  if (isTakenUnseen()) return true
+  if (!drag.strayed && isTakenUnseen()) return 'done'
+  if (!(await comesToRestChanged())) return isTakenUnseen() ? 'done' : 'ignored'
+  return drag.strayed && stillHolds(drag.strayed) ? 'strayed' : 'done'
+}
+
+async function comesToRestChanged() {
   let now = look()
   for (const deadline = performance.now() + answerLimit; !isScriptless() && performance.now() < deadline; ) {
     await new Promise((resolve) => setTimeout(resolve, restTime))
@@ -157,7 +201,10 @@ function look() {
   const own = source?.outerHTML ?? ''
   const unstyled = own.replace(/^(<[^>]*?) style="[^"]*"/, '$1')
   const markup = allRoots().map((root) => {
-    let html = (root instanceof Document ? (root.body ?? root.documentElement) : root).innerHTML.replace(own, () => unstyled)
+    let html = (root instanceof Document ? (root.body ?? root.documentElement) : root).innerHTML.replace(
+      own,
+      () => unstyled,
+    )
     // Libraries tell screen readers of a drop, even of one that they undo.
     for (const region of root.querySelectorAll('[aria-live]'))
       if (region.getBoundingClientRect().width <= 1) html = html.replace(region.outerHTML, '')

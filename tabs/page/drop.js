@@ -26,6 +26,7 @@ const followLimit = 60_000
  * @property {string} transforms its own, and those of the item around it
  * @property {Set<Node>} added what the page has put in since
  * @property {MutationObserver} observer
+ * @property {boolean} [madeWay]
  */
 
 /** @type {Goal | undefined} */
@@ -86,9 +87,9 @@ function hasMadeWay({ element, transforms, added }, starting) {
 export async function followGoal(starting) {
   await afterFrames()
   if (!goal?.element.isConnected || !isVisible(goal.element)) return
-  const madeWay = hasMadeWay(goal, starting)
-  if (starting && !madeWay) goal.added.clear()
-  const { element, point, place } = goal
+  goal.madeWay ||= hasMadeWay(goal, starting)
+  const { element, point, place, madeWay } = goal
+  if (starting) goal.added.clear()
   const box = element.getBoundingClientRect()
   const moved = { x: box.x + place.x * box.width, y: box.y + place.y * box.height }
   const isOn = point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom

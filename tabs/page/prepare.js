@@ -303,7 +303,10 @@ const steps = {
       options.push(usable[0])
     }
     acting.options = options
-    return (await focusProblem(element)) ?? { kind: 'select', multiple: element.multiple }
+    const trouble = await focusProblem(element)
+    // A select that a widget stands in for passes the focus on to that, and needs none.
+    const isSettable = !trouble || trouble.problem?.reason === 'focusTaken'
+    return isSettable ? { kind: 'select', multiple: element.multiple } : trouble
   },
 
   upload(element) {
