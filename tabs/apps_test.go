@@ -20,6 +20,8 @@ func TestObserveAppWidgets(t *testing.T) {
 		{"boxes before their words", `Likes:<br>` + box + ` Ski<br><span>` + box + `</span> Run`, "Likes:\n[checkbox e_ near \"Ski\"] Ski\n[checkbox e_ near \"Run\"] Run"},
 		{"boxes before their words, on one line", `Likes: ` + box + ` Ski ` + box + ` Run`, `Likes: [checkbox e_ near "Ski"] Ski [checkbox e_ near "Run"] Run`},
 		{"boxes after their words", `Ski ` + box + ` Run ` + box + `<br>More`, "Ski [checkbox e_ near \"Ski\"] Run [checkbox e_ near \"Run\"]\nMore"},
+		{"a field in a list", `<ul style="list-style:none"><li><input value=Milk name=edit><li>` + box + ` Eggs</ul>`, "[textbox e_ = \"Milk\" name \"edit\"]\n[checkbox e_ near \"Eggs\"] Eggs"},
+		{"an icon in a holder", `<button class=header-icon><i class=icon-filter></i></button>`, `[button e_ icon "filter"]`},
 		{"a grid laid out by a table", `<div role=grid><table role=presentation><tr role=row><th role=columnheader>A<th role=columnheader>B<tr role=row><td role=gridcell>1<td role=gridcell>2</table></div>`,
 			"[grid e_]:\n | A | B |\n | 1 | 2 |"},
 		{"pooled lines", pooledLines, "if a {\n  b\n}"},

@@ -8,6 +8,7 @@ import { hasArea, textOf, tidy } from './visible.js'
 
 const maxHint = 40
 const boxes = '[type=checkbox],[type=radio]'
+const rows = 'li,tr,[role=row],[role=listitem]'
 const maxRun = 60
 const maxTip = 200
 const shapes = words('rect circle ellipse path polygon')
@@ -94,14 +95,17 @@ export function tipOf(element, tag = element.localName) {
  */
 export function iconIn(control) {
   let icon = ''
+  let holder = ''
   let visits = 0
   walk(control, (node) => {
     if (icon || ++visits > 30) return false
     if (!(node instanceof Element)) return false
     if (node.checkVisibility({ visibilityProperty: true }) || node.localName === 'use') icon = iconName(node)
+    // A class such as header-icon may only say where the icon in it goes.
+    if (icon && node.firstElementChild && node.classList.contains(`${icon}-icon`)) [holder, icon] = [holder || icon, '']
     return true
   })
-  return icon
+  return icon || holder
 }
 
 /** @param {Element} element */
@@ -143,8 +147,10 @@ function textBeside(element) {
       let sibling = node[side]
       for (let steps = 0; sibling && steps < 4; steps++, sibling = sibling[side]) {
         const text = sibling instanceof Element ? textOf(sibling, 200) : sibling instanceof Text && tidy(sibling.data)
-        if (text && wordCharacter.test(text))
-          return tidy(side === 'previousSibling' ? text.slice(-maxHint) : text.slice(0, maxHint))
+        if (!text || !wordCharacter.test(text)) continue
+        // The words of the next row are about that row.
+        if (sibling instanceof Element && sibling.matches(rows) && sibling.querySelector('input,select,textarea')) break
+        return tidy(side === 'previousSibling' ? text.slice(-maxHint) : text.slice(0, maxHint))
       }
     }
   }
