@@ -2,6 +2,7 @@
 
 import { frameIds } from './census.js'
 import { Describer, gaugeRoles, regionRoles } from './describe.js'
+import { Flow } from './flow.js'
 import { Generated } from './generated.js'
 import { iconIn, isChosen, stateClasses, tipOf } from './hints.js'
 import { elementOf } from './identity.js'
@@ -9,14 +10,14 @@ import { extentOf, isDataTable, spansOf } from './layout.js'
 import { affordanceOf } from './listeners.js'
 import { nameOf } from './names.js'
 import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
+import { touches } from './rects.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
-import { shorthandFor } from './shorthand.js'
 import { shadowOf } from './tree.js'
 import { imageOf, standIn } from './visible.js'
-import { touches, Walker } from './walker.js'
+import { Walker } from './walker.js'
 
-/** @typedef {import('./walker.js').Place} Place */
-/** @typedef {import('./walker.js').Rect} Rect */
+/** @typedef {import('./place.js').Place} Place */
+/** @typedef {import('./rects.js').Rect} Rect */
 /** @typedef {import('./describe.js').Described} Described */
 
 /**
@@ -29,9 +30,6 @@ import { touches, Walker } from './walker.js'
  * @property {boolean} [items] give each control the identifying text of its row
  */
 
-/** Boxes lower than this that lie side by side share a line. */
-const lineHeightLimit = 72
-
 const mediaTags = words('canvas video audio embed object')
 
 /**
@@ -43,11 +41,7 @@ export function capture(options) {
 
 class Observer extends Walker {
   marksLinks = true
-  /** Text not yet in events, and the white space owed before any more. */
-  #text = ''
-  #gap = ''
-  /** @type {DOMRect | null} the box of the latest content */
-  #lastBox = null
+  #flow = new Flow(this.events)
   #cursor = 'auto'
   #inControl = false
   #inTable = false
@@ -55,9 +49,6 @@ class Observer extends Walker {
   #root = null
   #inRow = false
   #struck = false
-  #afterDigit = false
-  /** @type {Described | null} the latest */
-  #opened = null
   #ordinals = new Ordinals()
   #generated = new Generated()
 
@@ -73,64 +64,29 @@ class Observer extends Walker {
     this.#root = root
     this.#inTable = !!root?.parentElement?.closest('table,[role=table],[role$=grid]')
     if (root) this.run(root)
-    this.#flush()
+    this.#flow.flush()
     const scroller = document.scrollingElement
     return this.encode({ extent: scroller && extentOf(scroller) })
   }
 
   /** @type {Walker['text']} */
   text(text, preserved, place) {
-    if (preserved) {
-      this.#content(place)
-      this.#text += text.replaceAll('\t', '  ')
-      this.#afterDigit = endsInDigit(text)
-      return
-    }
-    const collapsed = /[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text
-    const trimmed = collapsed.trim()
-    if (collapsed[0] === ' ') this.#gap ||= ' '
-    if (!trimmed) return
-    this.#content(place)
-    this.#text = this.#struck ? withStruck(this.#text, trimmed) : this.#text + trimmed
-    this.#afterDigit = endsInDigit(trimmed)
-    if (collapsed.endsWith(' ')) this.#gap = ' '
-  }
-
-  /**
-   * Pays the white space owed before a piece of content. A tab stands for "beside".
-   * @param {Place} place
-   */
-  #content({ box }) {
-    this.#text += this.#gap === '\n' && box && this.#lastBox && areBeside(this.#lastBox, box) ? '\t' : this.#gap
-    this.#gap = ''
-    this.#lastBox = box
-    this.#afterDigit = false
-  }
-
-  #flush() {
-    if (this.#text) this.events.push(this.#text)
-    this.#text = ''
-  }
-
-  /** @param {Place} place */
-  #separate({ inline, display }) {
-    if (inline) return
-    if (display.startsWith('inline') || display === 'math') this.#gap ||= ' '
-    else this.#gap = '\n'
+    if (preserved) this.#flow.verbatim(text, place)
+    else this.#flow.words(text, place, this.#struck)
   }
 
   /** @type {Walker['unseenInput']} */
   unseenInput(input, outer) {
     const label = standIn(input)
     if (!label || outer.faded || !touches(label.getBoundingClientRect(), outer.clip)) return
-    this.#leaf(this.nodes.control(input, roleOf(input), label), outer)
+    this.#flow.leaf(this.nodes.control(input, roleOf(input), label), outer)
   }
 
   /** @type {Walker['element']} */
   element(element, style, place) {
     const tag = element.localName
     if (tag === 'br') {
-      this.#gap = '\n'
+      this.#flow.newLine()
       return
     }
     const cursor = this.#cursor
@@ -138,21 +94,21 @@ class Observer extends Walker {
     const inTable = this.#inTable
     const inRow = this.#inRow
     const struck = this.#struck
-    this.#separate(place)
+    this.#flow.separate(place)
     const node = this.#describe(element, style, place)
     if (node?.kind === 'cell' && this.#isScrolledAside(place)) {
       this.#cursor = cursor
       return
     }
-    if (node) this.#open(node, place)
+    if (node) this.#flow.open(node, place)
     if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
     this.#struck ||= this.#generated.isStruck(element, tag, style)
     if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place, node)
-    if (node === this.#opened && node?.kind === 'cell' && !this.#text && place.visible) this.#iconOf(element, place)
-    if (node) this.#close(node)
+    if (node?.kind === 'cell' && this.#flow.isEmpty(node) && place.visible) this.#iconOf(element, place)
+    if (node) this.#flow.close(node)
     if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
-    this.#separate(place)
+    this.#flow.separate(place)
     this.#cursor = cursor
     this.#inControl = inControl
     this.#inTable = inTable
@@ -168,44 +124,16 @@ class Observer extends Walker {
    */
   #inside(element, style, place, node) {
     // A raised number must not run into the one before it: $19^99 is not $1999.
-    const mark = this.#afterDigit && !this.#gap && place.visible && !place.faded && shiftMark(element, style)
+    const mark = this.#flow.isAtDigit() && place.visible && !place.faded && shiftMark(element, style)
     if (mark) this.text(mark, false, place)
     const drawn = this.#generated.around(element, place) ?? annotationMarks(place)
     if (drawn) this.text(drawn[0], false, place)
     else if (!mark && !this.#struck && node?.kind === 'control' && holdsOnly(element, node.name)) {
-      this.#afterDigit = endsInDigit(/** @type {string} */ (node.name))
+      this.#flow.named(/** @type {string} */ (node.name))
       return
     }
     this.children(element, style, place)
     if (drawn) this.text(drawn[1], false, place)
-  }
-
-  /**
-   * @param {Described} node
-   * @param {Place} place
-   */
-  #open(node, place) {
-    if (node.kind === 'control' || node.kind === 'image') this.#content(place)
-    this.#flush()
-    this.events.push(shorthandFor(node))
-    this.#opened = node
-  }
-
-  /** @param {Described} node */
-  #close(node) {
-    // Most controls hold nothing but their name.
-    if (node === this.#opened && node.name === this.#text) this.#text = ''
-    this.#flush()
-    this.events.push(0)
-  }
-
-  /**
-   * @param {Described} node
-   * @param {Place} place
-   */
-  #leaf(node, place) {
-    this.#open(node, place)
-    this.#close(node)
   }
 
   /**
@@ -328,7 +256,7 @@ class Observer extends Walker {
    * @param {Place} place
    */
   #isScrolledAside({ inView, box }) {
-    return !inView && !!this.view && !!box && box.width > 1 && box.height > 1
+    return !inView && !!this.options.view && !!box && box.width > 1 && box.height > 1
   }
 
   /**
@@ -341,7 +269,7 @@ class Observer extends Walker {
     if (!name) return
     // The name of a file is too long to give in every cell.
     const naming = cell.querySelector('img') ? { hint: ['icon', name] } : { name }
-    this.#leaf({ kind: 'image', role: 'img', ...naming }, place)
+    this.#flow.leaf({ kind: 'image', role: 'img', ...naming }, place)
   }
 
   /**
@@ -351,8 +279,8 @@ class Observer extends Walker {
   #areas(image, place) {
     for (const area of /** @type {Document} */ (image.getRootNode()).querySelectorAll('area')) {
       if (!area.hasAttribute('href') || imageOf(area) !== image) continue
-      this.#gap ||= ' '
-      this.#leaf(this.nodes.control(area, 'link', image), place)
+      this.#flow.space()
+      this.#flow.leaf(this.nodes.control(area, 'link', image), place)
     }
   }
 }
@@ -365,32 +293,6 @@ class Observer extends Walker {
 function holdsOnly(control, name) {
   const only = control.firstChild
   return only instanceof Text && !only.nextSibling && only.data === name && !shadowOf(control)
-}
-
-/**
- * @param {string} before
- * @param {string} struck
- * @returns {string} both, with one pair of marks around struck texts that follow each other
- */
-function withStruck(before, struck) {
-  const closed = /~~( ?)$/.exec(before.slice(-3))
-  return `${closed ? before.slice(0, -closed[0].length) + closed[1] : `${before}~~`}${struck}~~`
-}
-
-/** @param {string} text */
-function endsInDigit(text) {
-  const last = text[text.length - 1]
-  return last >= '0' && last <= '9'
-}
-
-/**
- * @param {DOMRect} a
- * @param {DOMRect} b
- */
-function areBeside(a, b) {
-  if (a.height > lineHeightLimit || b.height > lineHeightLimit) return false
-  const shared = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top)
-  return shared > Math.min(a.height, b.height) / 2 && (b.left >= a.right - 2 || b.right <= a.left + 2)
 }
 
 /**

@@ -12,7 +12,7 @@ import { isPassword, shownValue, statesOf } from './states.js'
 import { focusedElement } from './tree.js'
 import { tidy } from './visible.js'
 
-/** @typedef {import('./walker.js').Place} Place */
+/** @typedef {import('./place.js').Place} Place */
 /** @typedef {Record<string, unknown>} Described the fields of observe.Node */
 
 const maxOptions = 1000

@@ -26,7 +26,7 @@ export class Generated {
 
   /**
    * @param {Element} element
-   * @param {Pick<import('./walker.js').Place, 'visible' | 'faded' | 'inView'>} place
+   * @param {Pick<import('./place.js').Place, 'visible' | 'faded' | 'inView'>} place
    * @returns {[string, string] | null} the text drawn before and after its content, if it may have any
    */
   around(element, place) {

@@ -105,7 +105,7 @@ export function frameOrigin(frame) {
 
 /**
  * @param {Element} frame
- * @param {import('./walker.js').Rect | null} clip what shows of our viewport, or null for a whole-document capture
+ * @param {import('./rects.js').Rect | null} clip what shows of our viewport, or null for a whole-document capture
  * @returns {object} an observe.Frame
  */
 export function describeFrame(frame, clip) {

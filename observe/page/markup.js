@@ -15,7 +15,7 @@ import { closest } from './tree.js'
 import { standIn } from './visible.js'
 import { Walker } from './walker.js'
 
-/** @typedef {import('./walker.js').Place} Place */
+/** @typedef {import('./place.js').Place} Place */
 
 /**
  * @typedef {object} Options

@@ -57,7 +57,7 @@ export function shiftMark(element, style) {
 
 /**
  * The reading above a character must not run into the text: 漢(kan)字(ji).
- * @param {import('./walker.js').Place} place
+ * @param {import('./place.js').Place} place
  * @returns {[string, string] | null}
  */
 export function annotationMarks({ display, visible, faded, inView }) {

@@ -97,7 +97,7 @@ export function surroundingsOf(root) {
 
 /**
  * @param {Element} element
- * @param {import('./walker.js').Place} place
+ * @param {import('./place.js').Place} place
  * @param {boolean} isRow
  * @param {Origin} origin
  * @returns {{spot: object, inner: Origin}} an observe.Spot, and the origin for what the element holds

@@ -1,10 +1,10 @@
 // Stepping through each scroller, so that lazy and virtualised content gets rendered.
 
 import { elementOf } from '../../observe/page/identity.js'
+import { touches } from '../../observe/page/rects.js'
 import { isRightToLeft, scrollsAcross, scrollsDown, serialOf, windowOf } from '../../observe/page/spots.js'
 import { styleOf } from '../../observe/page/style.js'
 import { closest, contains, parentOf, walk } from '../../observe/page/tree.js'
-import { touches } from '../../observe/page/walker.js'
 import { watch } from './settle.js'
 import { isScriptless, nextTask } from './timing.js'
 
