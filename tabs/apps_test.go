@@ -10,8 +10,8 @@ const gridInParts = `<div role=grid><table role=presentation>
 	<table role=presentation><tr role=row aria-rowindex=2><th role=rowheader aria-colindex=1>1</table></div>`
 
 // An editor that keeps a pool of lines has them in any order.
-const pooledLines = `<style>#lines,#lines>div{position:absolute;width:300px;font-family:monospace;white-space:nowrap}</style><div id=lines style="height:60px">` +
-	`<div style="top:40px">}</div><div style="top:0">if&nbsp;a&nbsp;{</div><div style="top:20px">&nbsp;&nbsp;b</div></div>`
+const pooledLines = `<style>#lines,#lines>div{position:absolute;width:300px;font-family:monospace;white-space:nowrap;user-select:none}</style><div id=lines style="height:60px">` +
+	`<div style="top:40px">}</div><div style="top:0">if&nbsp;a&nbsp;{</div><div style="top:20px">&nbsp;&nbsp;b<span>1</span></div></div>`
 
 func TestObserveAppWidgets(t *testing.T) {
 	tab := openHTML(t, "<body>")
@@ -22,9 +22,12 @@ func TestObserveAppWidgets(t *testing.T) {
 		{"boxes after their words", `Ski ` + box + ` Run ` + box + `<br>More`, "Ski [checkbox e_ near \"Ski\"] Run [checkbox e_ near \"Run\"]\nMore"},
 		{"a field in a list", `<ul style="list-style:none"><li><input value=Milk name=edit><li>` + box + ` Eggs</ul>`, "[textbox e_ = \"Milk\" name \"edit\"]\n[checkbox e_ near \"Eggs\"] Eggs"},
 		{"an icon in a holder", `<button class=header-icon><i class=icon-filter></i></button>`, `[button e_ icon "filter"]`},
+		{"an editor's hidden field", `<div class=code><div style="width:3px;height:0;overflow:hidden;position:relative"><textarea style="position:absolute;bottom:-1em">x</textarea></div><pre>x = 1</pre></div>`,
+			"[textbox e_ editor \"code\"]\nx = 1"},
+		{"a field in a closed panel", `<div style="height:0;overflow:hidden"><textarea></textarea></div>Shut`, "Shut"},
 		{"a grid laid out by a table", `<div role=grid><table role=presentation><tr role=row><th role=columnheader>A<th role=columnheader>B<tr role=row><td role=gridcell>1<td role=gridcell>2</table></div>`,
 			"[grid e_]:\n | A | B |\n | 1 | 2 |"},
-		{"pooled lines", pooledLines, "if a {\n  b\n}"},
+		{"pooled lines", pooledLines, "if a {\n  b1\n}"},
 		{"an editor's fields", `<div id=keys role=textbox aria-label=Code style="width:0;height:9px;overflow:hidden"></div><textarea readonly tabindex=-1 aria-hidden=true></textarea>`, `[textbox "Code" e_]`},
 	} {
 		t.Run(c[0], func(t *testing.T) {
@@ -37,7 +40,7 @@ func TestObserveAppWidgets(t *testing.T) {
 func TestReadAppWidgets(t *testing.T) {
 	tab := openHTML(t, "<body>")
 	show(t, tab, pooledLines, "")
-	wantText(t, readText(t, tab, ReadOptions{}), "```\nif a {\n  b\n}\n```")
+	wantText(t, readText(t, tab, ReadOptions{}), "```\nif a {\n  b1\n}\n```")
 	show(t, tab, `<p>Hi</p><table style="opacity:0"><tr><th>a<th>b<tr><td>1<td>2</table><p>End</p>`, "")
 	wantText(t, readText(t, tab, ReadOptions{Format: "text"}), "Hi\nEnd")
 	show(t, tab, gridInParts, "")

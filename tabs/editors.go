@@ -3,6 +3,7 @@ package tabs
 import (
 	"cmp"
 	"context"
+	"strings"
 )
 
 // selectAll has an editor select its own content, of which it may render only a part.
@@ -11,7 +12,7 @@ func (t *Tab) selectAll(ctx context.Context, p *prepared) error {
 	return cmp.Or(t.pressChord(ctx, chord, 0), p.doc.callBrief(ctx, "afterFrames", nil))
 }
 
-// replaceDrawn replaces the selection of an editor that draws its own text (page/editors.js), and has all of it
+// replaceDrawn replaces the selection of an editor that draws its own text (page/clipboard.js), and has all of it
 // copied out for the reading back.
 func (t *Tab) replaceDrawn(ctx context.Context, p *prepared, text string) (err error) {
 	var pasted bool
@@ -33,4 +34,10 @@ func (t *Tab) replaceDrawn(ctx context.Context, p *prepared, text string) (err e
 		return err
 	}
 	return t.pressChord(ctx, []key{usLayout().keys["arrowright"]}, 0)
+}
+
+// drawsTyped reports whether an editor has come to show the last line of what was typed. Earlier ones may have scrolled away.
+func drawsTyped(drawn, typed, before string) bool {
+	last := typed[strings.LastIndexByte(typed, '\n')+1:]
+	return holdsTyped(drawn, last, before, drawn != before, true)
 }

@@ -92,12 +92,17 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 	case !whole:
 		return 0, cutShort(r.tab.Ready(ctx))
 	}
+	if p.KeysOnly { // what is drawn is not the whole text, and has line numbers in it
+		defer func() { r.result.Value = nil }()
+	}
 	return len(text.Value), r.readBack(ctx, p, &out, text, func() bool {
 		switch {
 		case p.Kind == "segments":
 			return holdsSegments(out.Value, text.Value, p.Value)
 		case p.Kind == "editor" && p.Subject.Role == "spinbutton": // the parts of a date, which show no leading zeros
 			return strings.ReplaceAll(content(out.Value), "0", "") == strings.ReplaceAll(content(text.Value), "0", "")
+		case p.KeysOnly:
+			return drawsTyped(out.Value, text.Value, p.Value)
 		case p.Subject.Password && !strings.Contains(out.Value, text.Value):
 			return false
 		}

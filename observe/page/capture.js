@@ -2,6 +2,7 @@
 
 import { frameIds } from './census.js'
 import { Describer, gaugeRoles, regionRoles } from './describe.js'
+import { editorAround } from './editors.js'
 import { Flow } from './flow.js'
 import { Generated } from './generated.js'
 import { iconIn, isChosen, stateClasses, tipOf } from './hints.js'
@@ -77,9 +78,11 @@ class Observer extends Walker {
 
   /** @type {Walker['unseenInput']} */
   unseenInput(input, outer) {
-    const label = standIn(input)
-    if (!label || outer.faded || !touches(label.getBoundingClientRect(), outer.clip)) return
-    this.#flow.leaf(this.nodes.control(input, roleOf(input), label), outer)
+    const editor = editorAround(input)
+    const face = editor ?? standIn(input)
+    const clip = editor ? this.view : outer.clip // an editor cuts off its own field
+    if (!face || outer.faded || (clip && !touches(face.getBoundingClientRect(), clip))) return
+    this.#flow.leaf(this.nodes.control(input, roleOf(input), face), outer)
   }
 
   /** @type {Walker['element']} */

@@ -1,6 +1,7 @@
 // The nodes of an observation that carry a ref.
 
 import { addressOf, liveAttributes } from './attributes.js'
+import { editorAround } from './editors.js'
 import { hintOf, isChosen, symbolHint } from './hints.js'
 import { idOf, itemTextOf } from './identity.js'
 import { Items } from './items.js'
@@ -81,7 +82,7 @@ export class Describer {
       return node
     }
     if (fieldRoles.has(role) || gaugeRoles.has(role) || role === 'listbox' || element.localName === 'input') {
-      const value = shownValue(element, role)
+      const value = editorAround(element) ? undefined : shownValue(element, role)
       node.value = value && value.length > maxValue ? `${value.slice(0, maxValue)}…` : value
       if (node.value !== value)
         this.omitted.add(`a field's value is cut after ${maxValue} characters; read it by its ref`)

@@ -1,5 +1,6 @@
 // Something to go by where the page gives no name or states.
 
+import { editorAround } from './editors.js'
 import { drawsLigatures } from './names.js'
 import { words } from './roles.js'
 import { styleOf } from './style.js'
@@ -28,6 +29,7 @@ export function hintOf(element) {
   const isField = element.matches('input,select,textarea,[contenteditable]')
   const hints = {
     icon: () => iconIn(element),
+    editor: () => isField && editorAround(element)?.classList[0],
     placeholder: () =>
       isField &&
       (element.getAttribute('data-placeholder') ?? element.firstElementChild?.getAttribute('data-placeholder')),

@@ -41,6 +41,8 @@ export function captureMarkup(options) {
 class Reader extends Walker {
   #origin
   #inCode = false
+  /** In code that cannot be selected at all, nothing sets a gutter apart from the numbers in the text. */
+  #mayHaveGutter = false
   #ordinals = new Ordinals()
   #generated = new Generated()
 
@@ -68,12 +70,13 @@ class Reader extends Walker {
   element(element, style, place) {
     const origin = this.#origin
     const inCode = this.#inCode
-    if (inCode && isLineNumber(element, style)) return
+    if (inCode && this.#mayHaveGutter && isLineNumber(element, style)) return
     const node = this.#describe(element, place)
     if (node.kind === 'row' && style.visibility === 'collapse') return
     const tag = element.localName
     if (!inCode && (tag === 'pre' || (node.block && isCodeBlock(element, style)))) {
       this.#inCode = true
+      this.#mayHaveGutter = style.userSelect !== 'none'
       node.language = languageOf(element)
     }
     if (this.#generated.isStruck(element, tag, style)) node.struck = true

@@ -67,7 +67,7 @@ export class Walker {
   element(_element, _style, _place) {}
 
   /**
-   * Takes an input that cannot be seen itself, as its label may stand in for it.
+   * Takes an input that cannot be seen itself, as its label or its editor may stand in for it.
    * @param {HTMLInputElement} _input
    * @param {Place} _outer
    */
@@ -89,7 +89,7 @@ export class Walker {
     if (unrendered.has(tag)) return
     const style = styleOf(element)
     const place = this.#places.of(element, style, outer)
-    if (tag === 'input' && !(place && isReachable(place, style))) {
+    if (tag === 'input' ? !(place && isReachable(place, style)) : tag === 'textarea' && !place?.inView) {
       this.unseenInput(/** @type {HTMLInputElement} */ (element), outer)
     } else if (place && place.depth > maxDepth) {
       this.omitted.add(`elements nested over ${maxDepth} deep are shown as bare text, without their controls`)

@@ -1,5 +1,6 @@
 // Text fields: which element takes the text, giving it the focus, and what it then holds.
 
+import { editorAround } from '../../observe/page/editors.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { closest, contains, focusedElement, rootsIn } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
@@ -65,6 +66,13 @@ function linesOf(element) {
  * @returns {string}
  */
 export function valueIn(element) {
+  const editor = editorAround(element)
+  const drawn =
+    editor &&
+    linesOf(editor)
+      .replace(/\u00a0/g, ' ')
+      .trim()
+  if (drawn) return drawn
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value
   const { editContext } = /** @type {{editContext?: {text: string}}} */ (element)
   if (editContext) return editContext.text

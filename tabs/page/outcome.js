@@ -8,9 +8,9 @@ import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { coverOf, reaches, rivalAt, wholeOf } from './aim.js'
 import { labelOf } from './choices.js'
+import { copyFrom, pasteInto } from './clipboard.js'
 import { checkStateOf, isOff } from './controls.js'
-import { copyFrom, pasteInto } from './editors.js'
-import { announceChange, caretToEnd, fieldKind, hasFocus, valueIn } from './fields.js'
+import { announceChange, caretToEnd, fieldKind, hasFocus, isTextControl, valueIn } from './fields.js'
 import { elementAt } from './geometry.js'
 import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
 import { pathOf } from './listening.js'
@@ -271,7 +271,8 @@ export function pasteInEditor(text) {
 }
 
 export function copyFromEditor() {
-  acting.copied = copyFrom(acting.element) ?? valueIn(acting.element)
+  const { element } = acting
+  acting.copied = copyFrom(element) ?? (isTextControl(element) ? element.value : undefined)
 }
 
 /** @returns {boolean} whether the pointer has been on the element since the hover was prepared */

@@ -1,5 +1,6 @@
 // The first half of an action: find its element, check that it can take the action, and guard the input to come.
 
+import { editorAround } from '../../observe/page/editors.js'
 import { changeOf, elementOf } from '../../observe/page/identity.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { isDisabled, isPassword } from '../../observe/page/states.js'
@@ -9,7 +10,6 @@ import { aimAt, faceOf, obstacleAt, rivalAt, wholeOf } from './aim.js'
 import { isChooser, listed, matchOptions } from './choices.js'
 import { checkStateOf, isOff } from './controls.js'
 import { durableOf } from './durable.js'
-import { takesKeysOnly } from './editors.js'
 import {
   controlFor,
   fieldKind,
@@ -256,7 +256,7 @@ const steps = {
     if (element instanceof HTMLInputElement && kind === 'picker') {
       return { kind: element.type, value: pickerValue(element, request.value ?? '') }
     }
-    if (takesKeysOnly(element)) {
+    if (editorAround(element)) {
       arm({ token: request.token, kind: 'keys', element, id })
       return { kind: 'editor', keysOnly: true }
     }
@@ -283,6 +283,7 @@ const steps = {
     })
     const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element)
     const selected = selectionStart !== selectionEnd || !!getSelection()?.toString()
+    if (editorAround(element)) return { kind: 'editor', keysOnly: true, value: valueIn(element) }
     return { kind: isPicker ? 'segments' : fieldKind(element), value: valueIn(element), selected }
   },
 
