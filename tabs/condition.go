@@ -74,7 +74,7 @@ func (p *ResponsePattern) Decode(v schema.Value) error {
 }
 
 // vet refuses a condition that can never hold, before the action that it is to follow. Only the page
-// can parse a selector, an XPath or source text. Any other trouble is for the action to meet.
+// can parse a selector, an XPath or source text.
 func (t *Tab) vet(ctx context.Context, c *Condition) error {
 	if c == nil {
 		return nil
@@ -92,7 +92,7 @@ func (t *Tab) vet(ctx context.Context, c *Condition) error {
 	for _, source := range []string{"async () => (" + c.Fn.Source + "\n)", "async () => {" + c.Fn.Source + "\n}"} {
 		compiled, err := call(ctx, t, t.session, runtime.CompileScript, runtime.CompileScriptParams{Expression: source})
 		if err != nil || compiled.ExceptionDetails == nil {
-			return nil
+			return err
 		}
 		fault = exceptionText(compiled.ExceptionDetails)
 	}

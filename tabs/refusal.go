@@ -90,14 +90,14 @@ func (r *run) refusal(d *Document, trouble *problem, p *prepared) error {
 }
 
 func editHint(role string) string {
-	switch {
-	case role == "combobox" || role == "listbox":
+	switch role {
+	case "combobox", "listbox":
 		return "use select"
-	case role == "iframe":
+	case "iframe":
 		return "name the editor inside it, as in {role: 'textbox', frame}"
-	case role == "slider":
+	case "slider":
 		return "move it with tab.press(target, 'ArrowRight'), or with tab.drag"
-	case role == "checkbox" || role == "radio" || role == "switch":
+	case "checkbox", "radio", "switch":
 		return "use check or uncheck"
 	}
 	return "name the field itself; for a file use upload; to send keys regardless, use tab.keyboard.type(text)"

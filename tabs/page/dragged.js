@@ -209,7 +209,7 @@ function look() {
     for (const region of root.querySelectorAll('[aria-live]'))
       if (region.getBoundingClientRect().width <= 1) html = html.replace(region.outerHTML, '')
     return [
-      html.replace(leftovers, ''),
+      html.replace(leftovers, '').replace(clocks, ''),
       [...root.querySelectorAll('input')].map((input) => [input.value, input.checked]),
       [...root.querySelectorAll('textarea')].map((area) => area.value),
     ]
@@ -220,3 +220,6 @@ function look() {
 /** Attributes that a drag, or the pointer and focus that come with it, leave behind. */
 const leftovers =
   / (?:(?:style|class)=""|(?:draggable|aria-pressed|aria-grabbed)="false"|data-(?:hover|focus)[\w-]*="[^"]*")/g
+
+/** Text that changes by itself. */
+const clocks = /\d+:\d\d:\d\d|\d+ ?(?:s|secs?|seconds?) ago/g

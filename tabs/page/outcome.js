@@ -146,8 +146,9 @@ async function conclude() {
  */
 function showsPress(element) {
   const current = element.isConnected ? element : twinOf(element)
-  const isField = !!current && (!!fieldKind(current) || current instanceof HTMLSelectElement)
-  return !!current && (ariaStates(current) !== acting.states || (isField && contains(current, focusedElement())))
+  if (!current || isOff(current)) return false
+  const isField = !!fieldKind(current) || current instanceof HTMLSelectElement
+  return ariaStates(current) !== acting.states || (isField && contains(current, focusedElement()))
 }
 
 /** @returns {'' | 'disabled' | 'replaced' | 'removed' | 'pushed' | 'missed'} why a press that made no click did nothing, if so */

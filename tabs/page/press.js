@@ -59,7 +59,9 @@ export class Press {
    */
   onEvent(event, receiver) {
     this.#last = event
-    const arrives = reaches(this.#element, receiver) && !this.#element.matches(':disabled')
+    const label = this.#path[this.#ownLength - 1]
+    const control = (label instanceof HTMLLabelElement && label.control) || this.#element
+    const arrives = reaches(this.#element, receiver) && (event.type === 'contextmenu' || !control.matches(':disabled'))
     if (event.type === 'pointerup') {
       this.#released = arrives
       this.#captured = !!receiver?.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
@@ -91,6 +93,7 @@ export class Press {
     const answered = !replaced && (this.#addedElsewhere || this.#filled)
     if (this.#ownParts().some((part) => hearsClick(part) || part.matches(workedByClick))) {
       if (!vanished) return answered && element.hasAttribute('aria-haspopup')
+      if (this.#isEntryForPress()) return true
       return answered && (this.#released || this.#filled || /^(option|menuitem)/.test(roleOf(element)))
     }
     if (this.#captured || ![...path, document, window].some(hearsClick)) return true
@@ -105,6 +108,13 @@ export class Press {
   /** @returns {boolean} whether it was pushed aside as a field lost the focus, as by an error message, and ignores presses */
   wasPushedAside() {
     return this.#blurred && !this.#released && !this.#isUnderPointer() && !this.#ownParts().some(hearsPress)
+  }
+
+  /** An entry of a menu may listen for both, as the keyboard makes only clicks. */
+  #isEntryForPress() {
+    const own = this.#ownParts()
+    const isButton = roleOf(this.#element) === 'button' || own.some((part) => part.matches(workedByClick))
+    return this.#closedByPress && !isButton && own.some(hearsPress)
   }
 
   #ownParts() {

@@ -13,23 +13,35 @@ function wordsOf(items, row) {
   return items.piecesOf(row).flatMap(({ text }) => text.match(/[\p{L}\p{N}]+(?:[.,:/-]\p{N}+)*/gu) ?? [])
 }
 
+/** @param {Element} row */
+function neighboursOf(row) {
+  const found = []
+  for (const side of /** @type {const} */ (['previousElementSibling', 'nextElementSibling'])) {
+    for (let other = row[side], i = 0; other && i < neighboursCompared; other = other[side], i++) found.push(other)
+  }
+  return found
+}
+
 /**
  * @param {Element} element
- * @returns {(later: Element) => boolean} whether an element's row still has a word that set this one's apart
+ * @returns {(later: Element) => boolean} whether an element's row still has a word that set this one's apart, or else
+ *   stands among the same others and is none of them
  */
 export function rememberRow(element) {
   const items = new Items()
   const row = items.around(element)?.element
   if (!row) return () => true
-  const others = new Set()
-  for (const side of /** @type {const} */ (['previousElementSibling', 'nextElementSibling'])) {
-    for (let other = row[side], i = 0; other && i < neighboursCompared; other = other[side], i++)
-      for (const word of wordsOf(items, other)) others.add(word)
-  }
-  const telling = wordsOf(items, row).filter((word) => !others.has(word))
+  const others = neighboursOf(row).map((other) => wordsOf(items, other))
+  const telling = wordsOf(items, row).filter((word) => !others.some((words) => words.includes(word)))
   return (later) => {
     const now = new Items()
     const laterRow = now.around(later)?.element
-    return !!laterRow && wordsOf(now, laterRow).some((word) => telling.includes(word))
+    if (!laterRow) return false
+    const words = wordsOf(now, laterRow)
+    const around = neighboursOf(laterRow).map((other) => wordsOf(now, other))
+    const isInPlace = others.length > 0 && JSON.stringify(around) === JSON.stringify(others)
+    return (
+      words.some((word) => telling.includes(word)) || (isInPlace && !others.some((other) => `${other}` === `${words}`))
+    )
   }
 }
