@@ -144,3 +144,10 @@ func TestClaimedTabKeepsItsUnsavedWork(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadlessPagesSeeADesktop(t *testing.T) {
+	const desktop = `[screen.width >= outerWidth, screen.height >= outerHeight, matchMedia('(hover: hover)').matches]`
+	if got := evalJSON(t, openHTML(t, "<body>"), desktop); got != "[true,true,true]" {
+		t.Errorf("%s is %s", desktop, got)
+	}
+}

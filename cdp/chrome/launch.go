@@ -166,8 +166,8 @@ func flags(o Options) []string {
 		"--disable-dev-shm-usage", "--window-size=1280,860",
 	}
 	if o.Headless {
-		// Without the settings a machine with no mouse tells pages that nothing can hover.
-		list = append(list, "--mute-audio",
+		// Otherwise pages are told that the screen is smaller than the window, and that nothing can hover.
+		list = append(list, "--mute-audio", "--screen-info={1920x1080}",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	return slices.Concat(list, platformFlags(o.Headless), o.Flags)

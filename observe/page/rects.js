@@ -2,6 +2,8 @@
 
 /** A block that leaves the view by less than this is taken whole. */
 const overhang = 60
+/** In square pixels, for a small font. */
+const characterArea = 100
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rect */
 
@@ -48,7 +50,9 @@ export function intersection(a, b) {
  * @returns {[number, number]} their start and end
  */
 export function linesIn(node, box, clip) {
-  const near = (/** @type {number} */ y) => Math.round((node.length * (y - box.top)) / box.height)
+  // Chrome stops wrapping a huge paragraph, and leaves most of it on a last line that is very slow to measure.
+  const perPixel = Math.min(node.length / box.height, (clip.right - clip.left) / characterArea)
+  const near = (/** @type {number} */ y) => Math.round((y - box.top) * perPixel)
   return [
     box.top >= clip.top ? 0 : firstOffset(node, near(clip.top), (line) => line.bottom > clip.top),
     box.bottom <= clip.bottom ? node.length : firstOffset(node, near(clip.bottom), (line) => line.top >= clip.bottom),
