@@ -37,6 +37,11 @@ func TestObserveAppWidgets(t *testing.T) {
 	}
 }
 
+func TestObserveLeavesOutAnEditorBelowTheView(t *testing.T) {
+	tab := openHTML(t, `<p style="height:3000px">Top</p><div><div style="width:3px;height:0;overflow:hidden"><textarea></textarea></div><pre>x</pre></div>`)
+	wantText(t, seen(t, tab, ObserveOptions{}), "Top")
+}
+
 func TestReadAppWidgets(t *testing.T) {
 	tab := openHTML(t, "<body>")
 	show(t, tab, pooledLines, "")

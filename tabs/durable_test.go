@@ -58,7 +58,7 @@ func TestDurableTargets(t *testing.T) {
 		{"a column's menu", `<table><tr><th>Name<button class=menu data-it></button><th>Qty<button class=menu></button></table>`, `{selector: 'button.menu', within: {role: 'columnheader', name: 'Name'}, item: ['Name', 'Qty']}`},
 		{"a row that is edited in place", rows("<div contenteditable>Ann</div>|"+other, "<div contenteditable>Bob</div>|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"a button in its like", `<div role=button><a role=button data-it>Clear</a></div>`, `{role: 'button', name: 'Clear', selector: 'a'}`},
-		{"a class for scripts", `<input class=js-from><input class=js-until data-it>`, `{selector: 'input.js-until'}`},
+		{"a class for scripts", `<input class=js-from><input class='js-until gjs-field' data-it>`, `{selector: 'input.js-until.gjs-field'}`},
 		{"row", rows("Ann|"+other, "Bob|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"only row", rows("Bob|" + it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"row itself", `<table><tr><td>Ann<td>$1<tr data-it><td>Bob<td>$2</table>`, `{role: 'row', item: 'Bob'}`},

@@ -80,7 +80,7 @@ class Observer extends Walker {
   unseenInput(input, outer) {
     const editor = editorAround(input)
     const face = editor ?? standIn(input)
-    const clip = editor ? this.view : outer.clip // an editor cuts off its own field
+    const clip = editor ? this.options.view : outer.clip // an editor cuts off its own field
     if (!face || outer.faded || (clip && !touches(face.getBoundingClientRect(), clip))) return
     this.#flow.leaf(this.nodes.control(input, roleOf(input), face), outer)
   }

@@ -25,7 +25,8 @@ function isAuthored(value) {
   if (!value || value.length > 60 || /\d|^:|:$|^(css|sc|jsx|ng|_)[-_]?/i.test(value)) return false
   const parts = value.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean)
   const isNoise = (/** @type {string} */ part) =>
-    /[^aeiouy]{5}|q(?!u|$|t|r)|(?!^js)[jvxz][^aeiouyptc]/i.test(part) || (part.length > 3 && !/[aeiouy]/i.test(part))
+    /[^aeiouy]{5}|q(?!u|$|t|r)|(?!^js|js$)[jvxz][^aeiouyptc]/i.test(part) ||
+    (part.length > 3 && !/[aeiouy]/i.test(part))
   return parts.length > 0 && !parts.some(isNoise) && parts.filter((part) => part.length < 3).length < 3
 }
 
