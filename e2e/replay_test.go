@@ -282,3 +282,12 @@ func TestReplayWaitsForWhatACellSetOff(t *testing.T) {
 		t.Errorf("%d of 2 saves reached the server", len(saved))
 	}
 }
+
+func TestASessionThatDidNothingDoesNotPass(t *testing.T) {
+	t.Parallel()
+	user := testbin.NewUser(t)
+	user.Fails(1, "-e", "missing()")
+	if got := user.Fails(2, "export", "-o", "none.js", "--verify"); !strings.Contains(got, "1 cell failed") || !strings.Contains(got, "no code to run") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"os"
 	"os/signal"
 	"syscall"
@@ -40,6 +41,9 @@ func (c *exportCommand) run(a *app) int {
 		return a.finish(err)
 	}
 	warnings := export.Warnings
+	if failed := slices.DeleteFunc(slices.Clone(export.Steps), func(step protocol.Step) bool { return step.Rest == "" }); len(failed) > 0 {
+		warnings = append(warnings, protocol.Counted(len(failed), "cell")+" failed in the session: what did not complete is a note, and will not run")
+	}
 	if isReport {
 		warnings = nil
 		if export.Unreplayable != nil {

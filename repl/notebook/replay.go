@@ -116,6 +116,9 @@ func (r *Replay) plan(paths []string) ([]*run, error) {
 			return nil, err
 		}
 		one := &run{Replay: r, path: path, notebook: notebook, cells: notebook.code(), name: slug(path), labelled: len(files) > 1}
+		if len(one.cells) == 0 {
+			return nil, usage("cannot replay %s: it has only notes, and no code to run", path)
+		}
 		if r.Until > len(one.cells) {
 			return nil, usage("--until %d is past the end of %s, which has %s", r.Until, path, protocol.Counted(len(one.cells), "code cell"))
 		}
