@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/tabrepl/tabrepl/protocol"
@@ -100,6 +101,18 @@ func (r *run) effects(ctx context.Context) (Effects, error) {
 		f = r.doc.Frame()
 	}
 	return r.tab.effects(ctx, r.activity, f, r.downloading)
+}
+
+// forgetArrivals drops the navigations that ended while the action waited for its target. They are
+// not its effects, and do not mean that the page is leaving.
+func (r *run) forgetArrivals() {
+	if r.touched {
+		return
+	}
+	r.tab.mu.Lock()
+	defer r.tab.mu.Unlock()
+	maps.DeleteFunc(r.activity.navigations, func(f *Frame, _ *navigation) bool { return f.loading == "" })
+	r.activity.requests = nil
 }
 
 // setOff reports whether the page has answered with something that no comparison of it would show.

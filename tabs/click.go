@@ -149,8 +149,9 @@ func (r *run) hover(ctx context.Context) error {
 			return unlessEffect(err)
 		}
 		// What the hover brings up may cover the element, so the test is whether the pointer entered it.
+		// Of that, only the inside of a frame hears.
 		var entered bool
-		if read, err := t.askAfter(ctx, r.activity, p.doc, "wasEntered", &entered); err != nil || !read || entered {
+		if read, err := t.askAfter(ctx, r.activity, p.doc, "wasEntered", &entered); err != nil || !read || entered || p.Subject.Tag == "iframe" {
 			r.touched = true
 			return err
 		}

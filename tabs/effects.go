@@ -141,8 +141,8 @@ func (t *Tab) effects(ctx context.Context, a *activity, f *Frame, downloading bo
 	return effects, nil
 }
 
-// followOtherFrames waits for a frame that a link or form targets. One that a script loads may be an
-// advert, so it is waited for only if it is the site's own, and only to see whether it is a download.
+// followOtherFrames waits for a visible frame that a link or form targets. Any other may be an advert or
+// a tracker, so it is waited for only if it is the site's own, and only to see whether it is a download.
 func (t *Tab) followOtherFrames(ctx context.Context, a *activity, own *Frame) error {
 	deadline := time.Now().Add(startGrace)
 	for _, request := range locked(t, &a.requests) {
@@ -150,7 +150,8 @@ func (t *Tab) followOtherFrames(ctx context.Context, a *activity, own *Frame) er
 		if f == own || f == t.main {
 			continue
 		}
-		if !request.isByLink {
+		isTargeted := request.isByLink && f.isShown(ctx)
+		if !isTargeted {
 			if !isSameOrigin(request.url, t.URL()) {
 				continue
 			}
@@ -161,7 +162,7 @@ func (t *Tab) followOtherFrames(ctx context.Context, a *activity, own *Frame) er
 				return err
 			}
 		}
-		if request.isByLink || n.dropped {
+		if isTargeted || n.dropped {
 			if err := t.followNavigation(ctx, a, f); err != nil {
 				return err
 			}

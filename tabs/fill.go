@@ -38,7 +38,7 @@ func (r *run) keysTo(ctx context.Context, target *Target, request prepareRequest
 		case out.Verdict == "miss":
 			r.touched = true
 			return r.misdirected(p, out)
-		case out.Verdict == "":
+		case out.Verdict == "" && p.Subject.Tag != "iframe": // keys for a frame go to its own document
 			return r.lost(ctx, p)
 		}
 		r.touched = true

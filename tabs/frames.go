@@ -196,6 +196,15 @@ func (f *Frame) owners(ctx context.Context) (children []*Frame, owners []any, er
 	return children, owners, nil
 }
 
+// isShown reports whether a child frame's element is visible, as far as its parent will say.
+func (f *Frame) isShown(ctx context.Context) bool {
+	var elements []struct {
+		Visible bool `json:"visible"`
+	}
+	owner, err := f.Owner(ctx)
+	return err == nil && f.Parent().Call(ctx, "describeOwners", &elements, owner) == nil && elements[0].Visible
+}
+
 // eachOwner visits the iframe elements around the document, innermost first.
 func (d *Document) eachOwner(ctx context.Context, visit func(parent *Document, owner Handle) error) error {
 	f := d.Frame()

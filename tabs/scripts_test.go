@@ -51,6 +51,7 @@ type scriptCase struct {
 
 func (s *scriptCase) run(body string) {
 	s.names = map[string]string{"download": serveDownload(), "empty": serveStatus(204, ""), "dead": deadURL(), "silent": serveNothing()}
+	s.names["otherSilent"] = site.Other(s.names["silent"])
 	page, steps, _ := strings.Cut("\n"+body, "\n> ")
 	html := ""
 	for line := range strings.Lines(page) {

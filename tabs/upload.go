@@ -132,7 +132,7 @@ func (r *run) chooseFiles(ctx context.Context, p *prepared, paths []string) erro
 		if err != nil && !isEffect(err) {
 			return err
 		}
-		return fail(protocol.CodeValueMismatch, "name the file input, its button or its drop zone; if the click opened a menu, upload to the item in it",
+		return fail(protocol.CodeValueMismatch, "name the file input, its button or its drop zone; if the click opened a menu, upload to the item in it; if the page takes drops anywhere, upload to 'body'",
 			"%s was clicked, but opened no file chooser, and takes no dropped files", p.name())
 	}
 	node := locked(t, &r.activity.chooser).BackendNodeID

@@ -205,7 +205,7 @@ function read() {
     labels: chosen.map(labelOf),
     holds:
       chosen.length === new Set(options).size &&
-      options?.every((wanted) => chosen.some((o) => o.value === wanted.value)),
+      options?.every((wanted) => chosen.some((o) => o === wanted || (!wanted.isConnected && o.value === wanted.value))),
   }
 }
 

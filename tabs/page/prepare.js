@@ -295,7 +295,9 @@ const steps = {
     const options = []
     for (const [i, choice] of choices.entries()) {
       const found = matchOptions([...element.options], choice)
-      const usable = found.filter((option) => !option.matches(':disabled') && !option.hidden)
+      const usable = found.filter(
+        (option) => !option.matches(':disabled') && getComputedStyle(option).display !== 'none',
+      )
       const detail = String(i)
       if (!found.length) return problem('noOption', { detail, labels: listed([...element.options]) })
       if (!usable.length) return problem(isDisabled(element) ? 'disabled' : 'optionDisabled', { detail })
