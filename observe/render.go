@@ -287,6 +287,11 @@ func (w *writer) row(n *Node) {
 		if text == "" && child.Kind != kindCell {
 			continue
 		}
+		// What lies between cells, such as a handle to resize one, is no column.
+		if last := len(cells) - 1; last >= 0 && within(Nodes{child}, kindCell) == nil {
+			cells[last] = strings.TrimPrefix(cells[last]+" "+text, " ")
+			continue
+		}
 		for len(cells) < w.columns[child] { // under a span
 			cells = append(cells, "")
 		}

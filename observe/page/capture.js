@@ -159,7 +159,10 @@ class Observer extends Walker {
     const node = this.#structure(element, role, style, place)
     if (node?.kind === 'region') return affordance === 'dropzone' ? { ...node, affordance } : node
     if (affordance && hasExtent(element, place)) {
-      if (node && node.kind !== 'image') return { ...node, ...this.nodes.identify(element, role), affordance }
+      if (node && node.kind !== 'image') {
+        const part = { ...node, ...this.nodes.identify(element, role), affordance }
+        return node.kind === 'cell' && isChosen(element) ? { ...part, ...stateClasses(element, part) } : part
+      }
       const control = this.nodes.control(element, role)
       Object.assign(control, stateClasses(element, control))
       return role === 'img' ? { ...control, affordance } : { ...control, role: affordance }

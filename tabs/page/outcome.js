@@ -1,8 +1,10 @@
 // The second half of an action: what became of its input.
 
+import { isChosen } from '../../observe/page/hints.js'
 import { itemTextOf, keepId } from '../../observe/page/identity.js'
 import { itemOf } from '../../observe/page/items.js'
 import { reportedName } from '../../observe/page/names.js'
+import { controlRoles, roleOf } from '../../observe/page/roles.js'
 import { isPassword } from '../../observe/page/states.js'
 import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
@@ -51,8 +53,11 @@ let renaming
 
 /** @param {Element} element */
 function ariaStates(element) {
-  const { ariaExpanded, ariaSelected, ariaChecked, ariaPressed } = wholeOf(element)
-  return [ariaExpanded, ariaSelected, ariaChecked, ariaPressed].join()
+  const whole = wholeOf(element)
+  const { ariaExpanded, ariaSelected, ariaChecked, ariaPressed } = whole
+  // A day of a calendar has only a class to say so. On a button, that class is the look of being held down.
+  const isMarked = !controlRoles.has(roleOf(whole)) && isChosen(whole)
+  return [ariaExpanded, ariaSelected, ariaChecked, ariaPressed, isMarked].join()
 }
 
 /**
