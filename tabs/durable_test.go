@@ -44,6 +44,7 @@ func TestDurableTargets(t *testing.T) {
 	rows := func(cells ...string) string {
 		return "<table><tr><td>" + strings.ReplaceAll(strings.Join(cells, "<tr><td>"), "|", "<td>") + "</table>"
 	}
+	const week = "<tr><td>3<td data-it>4<td>5<td>6<td>7<td>8<td>9</table>"
 	const it, other = "<button data-it>Delete</button>", "<button>Delete</button>"
 	tab, framed := openHTML(t, ""), site.Other(site.Page("<button data-it>Pay</button>"))
 	for _, c := range []struct{ name, html, want string }{
@@ -59,6 +60,8 @@ func TestDurableTargets(t *testing.T) {
 		{"a row that is edited in place", rows("<div contenteditable>Ann</div>|"+other, "<div contenteditable>Bob</div>|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"a button in its like", `<div role=button><a role=button data-it>Clear</a></div>`, `{role: 'button', name: 'Clear', selector: 'a'}`},
 		{"a class for scripts", `<input class=js-from><input class='js-until gjs-field' data-it>`, `{selector: 'input.js-until.gjs-field'}`},
+		{"a day", `<table><thead><tr><th colspan=7>Jan 2016</thead>` + week, `{role: 'cell', name: '4', item: ['3', '4', '5', '6', '7'], section: 'Jan 2016'}`},
+		{"a day under a caption", `<table><caption>Jan 2016</caption>` + week, `{role: 'cell', name: '4', item: ['3', '4', '5', '6', '7'], section: 'Jan 2016'}`},
 		{"row", rows("Ann|"+other, "Bob|"+it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"only row", rows("Bob|" + it), `{role: 'button', name: 'Delete', item: 'Bob'}`},
 		{"row itself", `<table><tr><td>Ann<td>$1<tr data-it><td>Bob<td>$2</table>`, `{role: 'row', item: 'Bob'}`},

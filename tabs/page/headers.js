@@ -21,7 +21,7 @@ const groups = new WeakMap()
  */
 export function headersOver(context, element) {
   const cell = element.closest(cells)
-  return textsOf(context, [...rowHeaders(context, element), cell && columnHeader(cell)])
+  return textsOf(context, [...rowHeaders(context, element), cell && columnHeader(cell), monthOver(element)])
 }
 
 /**
@@ -32,7 +32,10 @@ export function headersOver(context, element) {
 export function tellingHeaders(context, element) {
   const cell = element.closest(cells)
   const column = cell && isInMatrix(cell, element) ? textsOf(context, [columnHeader(cell)]) : []
-  return [...textsOf(context, rowHeaders(context, element)), ...column.filter((text) => !/^actions?$/i.test(text))]
+  return [
+    ...textsOf(context, [monthOver(element), ...rowHeaders(context, element)]),
+    ...column.filter((text) => !/^actions?$/i.test(text)),
+  ]
 }
 
 /**
@@ -60,6 +63,35 @@ function rowHeaders(context, element) {
   const known = groups.get(context) ?? new Map()
   groups.set(context, known)
   return [groupOf(row, known), ...spanningInto(row, table)]
+}
+
+/**
+ * Other months have the very same weeks, so a day is not known by its row.
+ * @param {Element} element
+ * @returns {boolean} whether it is, or is in, a day of a calendar
+ */
+export function isDay(element) {
+  const cell = element.closest(cells)
+  const days = cell?.parentElement?.childElementCount
+  return (days === 7 || days === 8) && /^\s*[1-3]?\d\s*$/.test(cell?.textContent ?? '') && isBesideADay(cell)
+}
+
+/** @param {Element | null} cell */
+function isBesideADay(cell) {
+  const day = Number(cell?.textContent)
+  return (
+    Number(cell?.nextElementSibling?.textContent) === day + 1 ||
+    Number(cell?.previousElementSibling?.textContent) === day - 1
+  )
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element | null} the cell over a calendar's weekdays that names its month
+ */
+function monthOver(element) {
+  const top = isDay(element) && element.closest('table')?.rows[0]
+  return (top && [...top.cells].find((cell) => cell.colSpan > 1)) || null
 }
 
 /** @param {HTMLTableRowElement} row */

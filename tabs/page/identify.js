@@ -4,7 +4,7 @@ import { isDeclaredItem } from '../../observe/page/items.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { around, besides, isCalledCard, isHeading } from './context.js'
-import { tellingHeaders } from './headers.js'
+import { isDay, tellingHeaders } from './headers.js'
 import { maxLines, verbs } from './lines.js'
 
 /** @typedef {import('./context.js').Context} Context */
@@ -61,7 +61,8 @@ export function placeOf(context, element, name) {
     !element.matches('tr,li:not([role]),[role=row],[role=listitem]')
   )
     key = []
-  const wantsTitle = !isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element))
+  const wantsTitle =
+    isDay(element) || (!isSure && (isTitled || needsObject || window !== window.top || isUnderOwnHeading(element)))
   const sections = new Set([
     ...sectionsOf(context, element, scope, key, wantsTitle),
     ...tellingHeaders(context, element),
