@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/tabrepl/tabrepl/kernel/cell"

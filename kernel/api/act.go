@@ -81,7 +81,7 @@ func actMethods() []method {
 		},
 		{
 			Name: "Tab.drag", Params: "target, to, options?", Handler: drag,
-			Doc:     "Drags an element onto another, or to a point. It works native drag and drop, and drags that a page follows by the pointer.",
+			Doc: "Drags an element onto another, or to a point. It works native drag and drop, and drags that a page follows by the pointer.",
 			Example: `const [{box}] = await tab.find('h1'), y = box.y + box.height / 2
 await tab.drag({x: box.x + 1, y}, {x: box.x + 80, y})   // selects text`,
 		},
