@@ -29,10 +29,15 @@ func ariaRole(role string) string {
 	return role
 }
 
-// disagreements compares the role and name of each control in Chrome's accessibility tree with ours.
-// One that our observation lacks disagrees too.
-func disagreements(t *testing.T, tab *Tab) (controls int, faults []string) {
+// disagreements compares the role and name of each control in Chrome's accessibility trees with ours. Chrome has a tree
+// for each frame. A control that our observation lacks disagrees too.
+func disagreements(t *testing.T, frame *Frame, entries []observe.Entry) (controls int, faults []string) {
 	t.Helper()
+	for _, child := range frame.Children() {
+		more, wrong := disagreements(t, child, entries)
+		controls, faults = controls+more, append(faults, wrong...)
+	}
+	tab := frame.tab
 	type value struct {
 		Value string `json:"value"`
 	}
@@ -46,12 +51,12 @@ func disagreements(t *testing.T, tab *Tab) (controls int, faults []string) {
 			Name    value               `json:"name"`
 		} `json:"nodes"`
 	}
-	if err := tab.Call(t.Context(), tab.session, "Accessibility.getFullAXTree", nil, &tree); err != nil {
+	if err := tab.Call(t.Context(), locked(tab, &frame.session), "Accessibility.getFullAXTree", map[string]any{"frameId": frame.id}, &tree); err != nil {
 		t.Fatal(err)
 	}
 	ours := map[proto.BackendNodeID]observe.Entry{}
-	for _, entry := range observed(t, tab, ObserveOptions{Viewport: new(false), Format: "dom"}).Nodes {
-		if doc, id, _ := tab.refs().lookup(entry.Ref); doc != nil {
+	for _, entry := range entries {
+		if doc, id, _ := tab.refs().lookup(entry.Ref); doc != nil && doc.frameID == frame.id {
 			node, err := localID{doc, id}.backendID(t.Context())
 			if err != nil {
 				t.Fatal(err)
@@ -92,7 +97,11 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(folder, "*.html"))
 	all, wrong := 0, 0
 	for _, path := range paths {
-		controls, faults := disagreements(t, openURL(t, pages.URL+"/"+filepath.Base(path)))
+		tab := openURL(t, pages.URL+"/"+filepath.Base(path))
+		controls, faults := disagreements(t, tab.main, observed(t, tab, ObserveOptions{Viewport: new(false), Format: "dom"}).Nodes)
+		if controls == 0 {
+			t.Errorf("%s: Chrome's tree has no control to compare", filepath.Base(path))
+		}
 		all, wrong = all+controls, wrong+len(faults)
 		t.Logf("%s: %d of %d agree\n%s", filepath.Base(path), controls-len(faults), controls, strings.Join(faults[:min(len(faults), 20)], "\n"))
 	}
