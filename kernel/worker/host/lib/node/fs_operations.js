@@ -184,7 +184,12 @@ const operations = {
   writeFile: writing('w'),
   appendFile: writing('a'),
   /** @param {unknown} file @param {unknown} [options] */
-  readFile: (file, options) => fromBytes(go.readFile(pathOf(file)), optionsOf(options).encoding),
+  readFile(file, options) {
+    const { encoding, flag = 'r' } = optionsOf(options)
+    if (!/^(rs?\+?|[wa]x?\+)$/.test(flag)) throw unavailable(`The flag ${flag}`, 'use r, r+, a+ or w+')
+    if (flag[0] !== 'r') writing(flag)(file, '', undefined)
+    return fromBytes(go.readFile(pathOf(file)), encoding)
+  },
   /** @param {unknown} folder @param {unknown} [options] */
   readdir(folder, options) {
     const { recursive, withFileTypes } = optionsOf(options)
