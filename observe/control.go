@@ -10,7 +10,7 @@ const maxShown = 120
 
 func (w *writer) control(n *Node) {
 	shown := strings.Join(strings.Fields(n.Children.text()), " ")
-	name, shownGist := n.Name, gist(shown)
+	name, shownGist := partTildes(n.Name), gist(shown)
 	named := shownGist == "" || strings.Contains(gist(name), shownGist) || n.Value != nil && gist(*n.Value) == shownGist
 	holdsControls := n.Children.any(hasRef)
 	if holdsControls || !named && len(shown) > maxShown {

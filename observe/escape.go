@@ -24,9 +24,14 @@ func Sanitize(text string) string {
 	}, text)
 }
 
+// partTildes keeps a name from passing for struck text. page/flow.js does the same for running text.
+func partTildes(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "~~", `~\~`), "~~", `~\~`)
+}
+
 // escape keeps sanitized page text from passing for our own: it breaks each word that looks like a
-// ref, and puts a backslash before each bracket that is unmatched or opens like a control or a note.
-// Backslashes that would undo one of these, or escape what follows the text, are doubled.
+// ref, and puts a backslash before each bracket that is unmatched or opens like a control, a picture
+// or a note. Backslashes that would undo one of these, or escape what follows the text, are doubled.
 func escape(text string) string { return escapeMarks(text, true) }
 
 func escapeMarks(text string, backslashes bool) string {
@@ -39,7 +44,7 @@ func escapeMarks(text string, backslashes bool) string {
 				marks = append(marks, backslashesBeforeBracket(text, i)...)
 			}
 		case '[':
-			if opensLikeOurs(text[i+1:]) {
+			if opensLikeOurs(text[i+1:]) || strings.HasSuffix(strings.TrimRightFunc(text[:i], isInvisible), "!") {
 				marks = append(marks, i)
 			} else {
 				open = append(open, i)

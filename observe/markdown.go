@@ -40,6 +40,8 @@ func Markdown(c *Capture) (string, error) {
 type surroundings struct {
 	// oneLine is set in a cell or a link, where Markdown has no blocks.
 	oneLine, inCell bool
+	// struck is set under a line that is already drawn.
+	struck bool
 	// link is the address of a card, which goes on its heading.
 	link string
 }
@@ -100,11 +102,17 @@ func simplifyElement(parent *html.Node, n *Node, in surroundings) {
 	if n.Level > 0 && in.link != "" {
 		nest("a", html.Attribute{Key: "href", Val: in.link})
 	}
-	if n.Struck && !n.Children.any(func(inner *Node) bool { return inner.Block }) {
+	if n.Struck && !in.struck && !n.Children.any(func(inner *Node) bool { return inner.Block || inner.Padded && !inner.Struck }) {
 		nest("del")
+		in.struck = true
 	}
 	in.oneLine = in.oneLine || tag == "a"
-	simplify(holder, n.Children, in)
+	for _, child := range n.Children {
+		if n.Struck && !in.struck && child.Kind == kindText && hasContent(child) {
+			child = &Node{Struck: true, Children: Nodes{child}}
+		}
+		simplify(holder, Nodes{child}, in)
+	}
 	if spaced && (!in.inCell || n.Role != "listitem") {
 		appendText(parent, " ")
 	}

@@ -1,33 +1,35 @@
 package observe
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // dropRepeats takes out what the text of an observation would say twice.
 func dropRepeats(nodes Nodes) {
 	firstWith := map[string]*Node{}
-	var visit func(Nodes, *Node)
-	visit = func(nodes Nodes, row *Node) {
+	var visit func(Nodes, func() string)
+	visit = func(nodes Nodes, rowGist func() string) {
 		for i, n := range nodes {
 			if n.Kind == kindRow {
-				visit(n.Children, n)
+				visit(n.Children, sync.OnceValue(func() string { return gist(n.Children.text()) }))
 			} else {
-				visit(n.Children, row)
+				visit(n.Children, rowGist)
 			}
 			if n.ID == 0 {
 				continue
 			}
 			if len(n.Options) > 2 {
-				list := optionList(n)
+				list := fmt.Sprintf("%d %#v", n.OptionCount, n.Options)
 				if n.optionsAs = firstWith[list]; n.optionsAs == nil {
 					firstWith[list] = n
 				}
 			}
 			if len(n.Hint) == 2 && n.Hint[0] == "near" {
 				near := gist(n.Hint[1])
-				n.hintShown = row != nil && strings.Contains(gist(row.Children.text()), near) ||
+				n.hintShown = rowGist != nil && strings.Contains(rowGist(), near) ||
 					n.needsItem && (strings.HasPrefix(gist(n.Item), near) || strings.HasPrefix(near, gist(n.Item)))
 			}
 			dropLabel(nodes, i)

@@ -1,6 +1,9 @@
 package tabs
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // What a page says by its looks alone must not need a screenshot.
 func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
@@ -8,6 +11,19 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 	const dot = `style="display:inline-block;width:9px;height:9px"`
 	for _, c := range [][3]string{
 		{"struck text", `<style>.done{text-decoration:line-through}</style><s>$<b>50</b> each</s> $40 <a class=done href=#>Milk</a>`, `~~$50 each~~ $40 [Milk](e_ shows "~~Milk~~")`},
+		{"the reach of a line", `<p style="white-space:pre-wrap"><s>a  b&#10;c</s> d<p><s>Milk <button>Undo</button></s>`, "~~a  b~~\n~~c~~ d\n~~Milk~~ [button \"Undo\" e_]"},
+		{"text like our marks", `![Paid] ~~$5~<b>~</b> ~&#x200b;~ <a href=#>~~~x</a>`, `!\[Paid\] ~\~$5~\~ ~\~ [~\~\~x](e_)`},
+		{"quotations", `<q>a <q>b</q></q> <q style="quotes:'«' '»'"><b>c</b></q> <q style="quotes:none">d</q>`, "“a ‘b’” «c» d"},
+		{"masked text", `Key <span style="-webkit-text-security:disc">hunter22</span>`, "Key"},
+		{"words in a formula", `<math><mn>1</mn><mspace/><mtext>if</mtext><mi>y</mi></math>`, "1 if y"},
+		{"classes that are no states", `<a href=# class="text-current not-active">1</a> <a href=# class=nav__link--active>2</a><p class="delete-selected add-on" style="cursor:pointer">3`,
+			"[1](e_) [2](e_ current)\n[clickable \"3\" e_]"},
+		{"icons that are not shown", `<table><tr><th>A<th>B<tr><td>1<td><b style="opacity:0"><i class="fa fa-check" ` + dot + `></i></b><svg style="display:none"><use href=#tick /></svg></table>`,
+			"[table e_]:\n | A | B |\n | 1 | |"},
+		{"a tinted page", `<div style="position:absolute;inset:0"><div style="height:100vh;background:#0001">Page</div></div><nav style="position:fixed;inset:30px 0 50%">Bar</nav>`, "Page\n[navigation e_]: Bar"},
+		{"a tinted backdrop", `Page<div style="position:fixed;inset:0;background:#0001;z-index:-1"></div><nav style="position:fixed;inset:30px 0 50%">Bar</nav>`, "Page\n[navigation e_]: Bar"},
+		{"a popup from an inline holder", `<span style="position:relative;overflow:hidden">Menu<b style="position:absolute;top:30px">Item</b></span>`, "Menu\nItem"},
+		{"a field for the clipboard", `Page<textarea style="position:absolute;left:-9999px;width:1px"></textarea>`, "Page"},
 		{"words parted by a margin", `<b>Ann</b><small style="margin-left:8px">10:30</small> <b>un</b>done 5<i style="padding-left:6px">3</i>`, "Ann 10:30 undone 5 3"},
 		{"a chat stacked upwards", `<div style="display:flex;flex-direction:column-reverse"><p>new<p>old</div>`, "old\nnew"},
 		{"ruby", `<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>字`, "漢(kan)字"},
@@ -60,6 +76,19 @@ func TestObserveSaysNothingTwice(t *testing.T) {
 	}
 }
 
+func TestANudgedBoxStaysOnceScrolledAway(t *testing.T) {
+	tab := openHTML(t, `<div id=s style="height:99px;overflow:auto"><p style="position:relative;top:-1px">Early<p style="height:900px"></div>
+		<a href=# style="position:absolute;top:-40px">Skip</a><script>s.scrollTop = 500</script>`)
+	wantText(t, readText(t, tab, ReadOptions{}), "Early")
+}
+
+func TestOptionsAreAlikeOnlyToTheLast(t *testing.T) {
+	start := "<select>" + strings.Repeat("<option>a", 35)
+	if text := seen(t, openHTML(t, start+"<option>b</select>"+start+"<option>c</select>"), wholePage()); strings.Contains(text, "options as") {
+		t.Error(text)
+	}
+}
+
 func TestACardKeepsItsRefWhenItsButtonsShow(t *testing.T) {
 	tab := openHTML(t, `<div style="cursor:pointer">Invoice <button id=b hidden>Archive</button></div>`)
 	before := entryNamed(t, tab, ObserveOptions{}, "Invoice").Ref
@@ -77,6 +106,7 @@ func TestMarkdownOfCodeCardsAndCells(t *testing.T) {
 		{"a card", `<a href="http://a.test/"><h3>Kites</h3><p>Red ones</p></a>`, "### [Kites](http://a.test/)\n\nRed ones"},
 		{"cells", `<table><tr><th>A<th>B<tr><td><code>a|b</code><td><ul><li>x<li>y</ul></table>`, "| A | B |\n|---|---|\n| a\\|b | x  <br />y |"},
 		{"an ARIA list", `<div role=list><div role=listitem>a</div><div role=listitem>b</div></div>`, "- a\n- b"},
+		{"struck blocks", `<del>a<p>b <b>c</b></p>d <button>e</button></del>`, "~~a~~\n\n~~b **c**~~\n\n~~d~~ e"},
 		{"struck by its style", `<span style="text-decoration:line-through">$50</span><span style="margin-left:5px">$40</span>`, "~~$50~~ $40"},
 	} {
 		t.Run(c[0], func(t *testing.T) {

@@ -5,7 +5,7 @@ import { Describer, gaugeRoles, regionRoles } from './describe.js'
 import { editorAround } from './editors.js'
 import { Flow } from './flow.js'
 import { Generated } from './generated.js'
-import { iconIn, isChosen, stateClasses, tipOf } from './hints.js'
+import { iconIn, isChosen, isSeen, stateClasses, tipOf } from './hints.js'
 import { elementOf } from './identity.js'
 import { extentOf, isDataTable, spansOf } from './layout.js'
 import { affordanceOf } from './listeners.js'
@@ -72,7 +72,7 @@ class Observer extends Walker {
 
   /** @type {Walker['text']} */
   text(text, preserved, place) {
-    if (preserved) this.#flow.verbatim(text, place)
+    if (preserved) this.#flow.verbatim(text, place, this.#struck)
     else this.#flow.words(text, place, this.#struck)
   }
 
@@ -106,7 +106,7 @@ class Observer extends Walker {
     if (node) this.#flow.open(node, place)
     if (node) this.#inRow = node.kind === 'row'
     this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
-    this.#struck ||= this.#generated.isStruck(element, tag, style)
+    this.#struck = this.#generated.isStruck(element, tag, style, struck)
     if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place, node)
     if (node?.kind === 'cell' && this.#flow.isEmpty(node) && place.visible) this.#iconOf(element, place)
     if (node) this.#flow.close(node)
@@ -271,7 +271,7 @@ class Observer extends Walker {
    * @param {Place} place
    */
   #iconOf(cell, place) {
-    const name = cell.firstElementChild && !place.faded && iconIn(cell)
+    const name = cell.firstElementChild && !place.faded && iconIn(cell, isSeen)
     if (!name) return
     // The name of a file is too long to give in every cell.
     const naming = cell.querySelector('img') ? { hint: ['icon', name] } : { name }

@@ -11,7 +11,9 @@ const speck = 12
  * @returns {Element | null} the editor for which it only takes the keys, if it is such a field
  */
 export function editorAround(field) {
-  return takesKeysOnly(field) ? closest(parentOf(field), isRoomy) : null
+  const editor = takesKeysOnly(field) ? closest(parentOf(field), isRoomy) : null
+  // A page or a form keeps such a field for the clipboard, or as a trap for robots.
+  return editor && !editor.matches('html,body,form') ? editor : null
 }
 
 /** @param {Element} field */

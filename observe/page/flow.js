@@ -7,7 +7,8 @@ import { shorthandFor } from './shorthand.js'
 
 /** Boxes lower than this that lie side by side share a line. */
 const lineHeightLimit = 72
-const strike = '~~'
+/** Stands for ~~ until the page's own tildes have been parted. No text in the flow has one. */
+const strike = '\v'
 
 export class Flow {
   #events
@@ -45,10 +46,15 @@ export class Flow {
   /**
    * @param {string} text whose white space is shown as it is
    * @param {Place} place
+   * @param {boolean} struck
    */
-  verbatim(text, place) {
-    this.#payGap(place, false)
-    this.#text += text.replaceAll('\t', '  ')
+  verbatim(text, place, struck) {
+    const spaced = text.replace(/[\t\v]/g, '  ')
+    // A mark must close on its own line.
+    for (const piece of struck ? spaced.split(/(\n *)/) : [spaced]) {
+      this.#payGap(place, struck && /\S/.test(piece))
+      this.#text += piece
+    }
     this.#endsInDigit = endsInDigit(text)
   }
 
@@ -112,7 +118,7 @@ export class Flow {
 
   flush() {
     this.#endStrike()
-    if (this.#text) this.#events.push(this.#text)
+    if (this.#text) this.#events.push(/[~\v]/.test(this.#text) ? withStrikes(this.#text) : this.#text)
     this.#text = ''
   }
 
@@ -136,6 +142,14 @@ export class Flow {
     if (this.#inStrike) this.#text += strike
     this.#inStrike = false
   }
+}
+
+/**
+ * Two tildes of the page are parted even by what will be dropped as invisible.
+ * @param {string} text
+ */
+function withStrikes(text) {
+  return text.replace(/~(?=[^\P{C}\n\t\v]*~)/gu, '~\\').replaceAll(strike, '~~')
 }
 
 /** @param {string} text */

@@ -4,6 +4,7 @@
 import { drawnText } from './hidden.js'
 import { iconCharacters } from './names.js'
 import { words } from './roles.js'
+import { styleOf } from './style.js'
 import { hasMetShadow, shadowOf } from './tree.js'
 import { opaqueTags } from './visible.js'
 
@@ -31,6 +32,7 @@ export class Generated {
    */
   around(element, place) {
     if (!place.visible || place.faded || !place.inView) return null
+    if (element.localName === 'q' && styleOf(element, '::before').content === 'open-quote') return quotesOf(element)
     const root = this.#rootOf(element)
     const { drawn } = this.#selectorsFor(root)
     const styledFromOutside = root !== this.#document && element.hasAttribute('part')
@@ -43,8 +45,10 @@ export class Generated {
    * @param {Element} element
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
+   * @param {boolean} inStruck its parent is struck
    */
-  isStruck(element, tag, style) {
+  isStruck(element, tag, style, inStruck) {
+    if (inStruck && takesParentsLine(style)) return true
     const { struck } = this.#selectorsFor(this.#rootOf(element))
     const may = struckTags.has(tag) || element.hasAttribute('style') || (struck && element.matches(struck))
     return !!may && style.textDecorationLine.includes('line-through')
@@ -65,6 +69,27 @@ export class Generated {
     }
     return selectors
   }
+}
+
+/**
+ * A line is not drawn through a box that stands apart from the text, such as a button or a badge.
+ * @param {CSSStyleDeclaration} style
+ */
+function takesParentsLine({ display, position, float }) {
+  return !display.startsWith('inline-') && position !== 'absolute' && position !== 'fixed' && float === 'none'
+}
+
+/**
+ * The marks that a language has by default cannot be asked for, so those of English stand for them.
+ * @param {Element} quotation
+ * @returns {[string, string] | null}
+ */
+function quotesOf(quotation) {
+  const stated = styleOf(quotation, '::before').quotes
+  const marks = stated === 'auto' ? [...'“”‘’'] : stated.match(/"(\\.|[^"])*"/g)?.map((mark) => mark.slice(1, -1))
+  if (!marks) return null
+  const at = marks.length > 2 && quotation.parentElement?.closest('q') ? 2 : 0
+  return [marks[at].replace('\\', ''), marks[at + 1].replace('\\', '')]
 }
 
 /**

@@ -23,13 +23,25 @@ export function isTuckedAway(element, box, style, position, scroll) {
   if (clipPath !== 'none' && /^inset\((50|100)%( round |\))|^circle\(0(px|%)/.test(clipPath)) return true
   if (position === 'static' || position === 'sticky') return false
   const offPage = box.right + scroll.x <= 0 || box.bottom + scroll.y <= 0
-  // The offsets tell it from a box that a scroller has carried away.
-  if (offPage && Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) < 0) return true
+  if (offPage && isPutOff(element, style)) return true
   if (position === 'relative') return false
   // In the flow, a box that is clipped from one side is content that scrolling will reveal.
   if (/^inset\([^)]*\b100%/.test(clipPath) || /^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip')))
     return true
   return (!narrow && !flat && isSlidOut(laidOut, box)) || facesAway(element, style)
+}
+
+/**
+ * Tells a box that its offsets have put off the page from one that they only nudge, and that scrolling will bring back.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isPutOff(element, style) {
+  const offset = Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top))
+  if (!(offset < 0)) return false
+  const isScrolled = (/** @type {Element} */ above) =>
+    above !== document.scrollingElement && (above.scrollTop !== 0 || above.scrollLeft !== 0)
+  return offset < -500 || (style.direction === 'ltr' && !closest(element, isScrolled))
 }
 
 /**
@@ -41,7 +53,8 @@ export function isTuckedAway(element, box, style, position, scroll) {
 function isSlidOut(element, box) {
   const holder = element.offsetParent
   if (!holder || holder === document.body) return false
-  const { overflowX, overflowY } = styleOf(holder)
+  const { overflowX, overflowY, display } = styleOf(holder)
+  if (display === 'inline' || display.startsWith('table-row')) return false // these cut nothing off
   const [cutsX, cutsY] = [overflowX, overflowY].map((overflow) => overflow === 'hidden' || overflow === 'clip')
   if (!cutsX && !cutsY) return false
   const { left, top, right, bottom } = holder.getBoundingClientRect()
@@ -86,7 +99,7 @@ export function isLegible(element, style) {
   if (Number.parseFloat(style.fontSize) <= (element instanceof SVGElement ? 0 : 1)) return false
   const indent = style.textIndent
   if (indent !== '0px' && isIndentedAway(indent, style)) return false
-  if (drawsLigatures(element, style)) return false
+  if (drawsLigatures(element, style) || style.getPropertyValue('-webkit-text-security') !== 'none') return false
   if (!/^rgba.*, 0\)$/.test(style.webkitTextFillColor)) return true
   // Transparent text shows through a gradient or an outline, or is laid over a picture of itself, as in a PDF viewer.
   if (style.position === 'absolute' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return true

@@ -14,12 +14,14 @@ const maxRun = 60
 const maxTip = 200
 const shapes = words('rect circle ellipse path polygon')
 const wordCharacter = /[\p{L}\p{N}]/u
-const chosenClass = /(^|[\s_-])(active|selected|current)(\s|$)/
-const stateClass = /(?<=^|[\s_-])(on|checked|open|unread|done|completed?|disabled|error)(?=\s|$)/g
+/** A state stands alone or follows what it is the state of. After other words it is none: text-current, not-active. */
+const stateStart = '(?<=(?:^|\\s)(?:is[-_])?|--|(?:item|link|tab|page|row|cell|option|day|date|node|state|Mui)[-_]+)'
+const chosenClass = new RegExp(`${stateStart}(active|selected|current)(?!\\S)`)
+const stateClass = new RegExp(`${stateStart}(on|checked|open|unread|done|completed?|disabled|error)(?!\\S)`, 'g')
 const iconClass =
   /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.+?)[-_]+icon$/i
 const iconVariant =
-  /^(solid|regular|light|brands|fw|lg|sm|xs|md|\dx|small|large|only|button|btn|wrapper|container|root)$/i
+  /^(solid|regular|light|brands|fw|spin|lg|sm|xs|md|\dx|small|large|only|button|btn|wrapper|container|root)$/i
 
 /**
  * @param {Element} element
@@ -65,7 +67,7 @@ export function symbolHint(element, name) {
  */
 export function isChosen(element) {
   const names = element.getAttribute('class')
-  return !!names && chosenClass.test(names)
+  return !!names && chosenClass.test(names) && element.ariaSelected !== 'false'
 }
 
 /**
@@ -93,21 +95,30 @@ export function tipOf(element, tag = element.localName) {
 
 /**
  * @param {Element} control
+ * @param {(icon: Element) => boolean} [isShown]
  * @returns {string} the name of the first icon that it shows
  */
-export function iconIn(control) {
+export function iconIn(control, isShown = (icon) => icon.checkVisibility({ visibilityProperty: true })) {
   let icon = ''
   let holder = ''
   let visits = 0
   walk(control, (node) => {
     if (icon || ++visits > 30) return false
     if (!(node instanceof Element)) return false
-    if (node.checkVisibility({ visibilityProperty: true }) || node.localName === 'use') icon = iconName(node)
+    if (isShown((node instanceof SVGUseElement && node.ownerSVGElement) || node)) icon = iconName(node)
     // A class such as header-icon may only say where the icon in it goes.
     if (icon && node.firstElementChild && node.classList.contains(`${icon}-icon`)) [holder, icon] = [holder || icon, '']
     return true
   })
   return icon || holder
+}
+
+/**
+ * An icon that is a cell's whole value says nothing while it is faded out or of no size.
+ * @param {Element} icon
+ */
+export function isSeen(icon) {
+  return icon.checkVisibility({ opacityProperty: true }) && hasArea(icon)
 }
 
 /** @param {Element} element */

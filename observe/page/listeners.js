@@ -37,12 +37,11 @@ export function affordanceOf(element, cursor) {
  */
 function isDelegate(element, kind) {
   if (element.matches('ul,ol,table,tbody')) return true
-  if (isPlainList(element)) {
-    for (const item of element.children) listening.set(item, kind)
-    return true
-  }
   const { width, height } = element.getBoundingClientRect()
-  return element.childElementCount > 0 && width * height > (innerWidth * innerHeight) / 2
+  if (element.childElementCount > 0 && width * height > (innerWidth * innerHeight) / 2) return true
+  if (!isPlainList(element)) return false
+  for (const item of element.children) listening.set(item, kind)
+  return true
 }
 
 /**

@@ -3,7 +3,7 @@
 import { addressOf, liveAttributes } from './attributes.js'
 import { isCodeBlock, isEmptyLine, isLineNumber, languageOf } from './code.js'
 import { Generated } from './generated.js'
-import { iconIn, tipOf } from './hints.js'
+import { iconIn, isSeen, tipOf } from './hints.js'
 import { elementOf, idOf } from './identity.js'
 import { describeFrame, isDataTable, spansOf } from './layout.js'
 import { nameOf } from './names.js'
@@ -26,6 +26,7 @@ import { Walker } from './walker.js'
  */
 
 const tables = 'table,[role=table],[role=grid],[role=treegrid]'
+const controlTags = 'a,button,input,select,textarea'
 const keptAttributes = ['alt', 'start', 'aria-rowindex', 'aria-colindex', 'aria-rowcount', 'aria-colcount']
 
 /** @param {Options} options */
@@ -41,6 +42,7 @@ export function captureMarkup(options) {
 class Reader extends Walker {
   #origin
   #inCode = false
+  #struck = false
   /** In code that cannot be selected at all, nothing sets a gutter apart from the numbers in the text. */
   #mayHaveGutter = false
   #ordinals = new Ordinals()
@@ -70,6 +72,7 @@ class Reader extends Walker {
   element(element, style, place) {
     const origin = this.#origin
     const inCode = this.#inCode
+    const struck = this.#struck
     if (inCode && this.#mayHaveGutter && isLineNumber(element, style)) return
     const node = this.#describe(element, place)
     if (node.kind === 'row' && style.visibility === 'collapse') return
@@ -79,7 +82,8 @@ class Reader extends Walker {
       this.#mayHaveGutter = style.userSelect !== 'none'
       node.language = languageOf(element)
     }
-    if (this.#generated.isStruck(element, tag, style)) node.struck = true
+    this.#struck = this.#generated.isStruck(element, tag, style, struck)
+    if (this.#struck) node.struck = true
     if (origin) {
       const { spot, inner } = spotOf(element, place, node.kind === 'row', origin)
       node.spot = spot
@@ -96,6 +100,7 @@ class Reader extends Walker {
     this.events.push(0)
     this.#origin = origin
     this.#inCode = inCode
+    this.#struck = struck
   }
 
   /**
@@ -131,8 +136,8 @@ class Reader extends Walker {
     if (this.options.table && tag !== 'img') {
       const alt = role === 'img' ? nameOf(element, role) : tipOf(element)
       if (alt) node.attrs = { ...Object(node.attrs), alt }
-      const isBare = node.kind === 'cell' && element.firstElementChild && !element.querySelector('button,a')
-      const icon = isBare && !element.textContent?.trim() && iconIn(element)
+      const isBare = node.kind === 'cell' && element.firstElementChild && !element.querySelector(controlTags)
+      const icon = isBare && !element.textContent?.trim() && iconIn(element, isSeen)
       if (icon) node.hint = ['icon', icon]
     }
     if (role === 'iframe') node.frame = describeFrame(element, null)

@@ -20,6 +20,7 @@ export function formulaOf(math) {
  */
 function typed(element, depth) {
   if (/^(annotation|mphantom)/.test(element.localName)) return ''
+  if (/^m(space|text)$/.test(element.localName)) return ` ${element.textContent} `
   if (!element.firstElementChild || depth > maxDepth) return element.textContent?.trim() ?? ''
   const parts = [...element.children].map((child) => typed(child, depth + 1))
   const [a, b, c] = [0, 1, 2].map((i) => grouped(parts[i] ?? ''))

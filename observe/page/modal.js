@@ -24,7 +24,8 @@ function dialogOver(veil) {
     const front = elementAt(x, y)
     if (front === veil) continue
     const dialog = closest(front, (element) => element.matches('dialog,[role$=dialog]')) ?? closest(front, isFixed)
-    if (dialog && textOf(dialog, 100)) return dialog
+    if (!dialog) return null // the page itself is in front
+    if (textOf(dialog, 100)) return dialog
   }
   return null
 }
@@ -48,7 +49,9 @@ function isVeil(element) {
   if (!element) return false
   const style = styleOf(element)
   const translucent = /, 0\.\d+\)$|\/ 0\.\d+\)$/.test(style.backgroundColor) || Number(style.opacity) < 1
-  return translucent && fillsScreen(element)
+  // A page may just have a tinted background.
+  const isLaidOver = () => (style.position === 'absolute' || closest(element, isFixed)) && !(Number(style.zIndex) < 0)
+  return translucent && !!isLaidOver() && fillsScreen(element)
 }
 
 /** @param {Element} element */
