@@ -119,14 +119,21 @@ func Printable(text string) string {
 	return insertBackslashes(text, marks)
 }
 
-// PartDigits keeps a raised or lowered number from running into the number before it: 10^2 is not 102.
+// PartDigits keeps a raised, lowered or struck number from running into the number beside it: 10^2 is not 102.
 func PartDigits(c *Capture) {
 	const digits = "0123456789"
 	var last byte
+	var struck bool
 	for n := range c.Nodes.All() {
+		for _, child := range n.Children {
+			child.Struck = child.Struck || n.Struck && child.Kind == kindText
+		}
 		switch {
 		case n.Kind == kindText && n.Text != "":
-			last = n.Text[len(n.Text)-1]
+			if n.Struck != struck && strings.IndexByte(digits, last) >= 0 && strings.IndexByte(digits, n.Text[0]) >= 0 {
+				n.Text = " " + n.Text
+			}
+			last, struck = n.Text[len(n.Text)-1], n.Struck
 		case n.Block || n.Padded || n.Tag == "br":
 			last = 0
 		case n.Shift != "" && strings.IndexByte(digits, last) >= 0 && plainText(n.Children) != "":

@@ -94,6 +94,8 @@ func TestTable(t *testing.T) {
 		{"no rows", `<table><tr><th>A<th>B</table>`, `[]`},
 		{"fields and pictures", `<table><tr><th>A<th>B<th>C<tr><td><input value=5><td><img alt=Yes width=9 height=9><td>x<br>y</table>`, `[{"A":"5","B":"Yes","C":"x\ny"}]`},
 		{"gauges and icons", `<table><tr><th>A<th>B<tr><td><progress value=3 max=10></progress><td><svg role=img aria-label=Yes width=9 height=9></svg></table>`, `[{"A":"30%","B":"Yes"}]`},
+		{"an old number and a new", `<table><tr><th>A<th>B<tr><td><del>50</del>40<td>1<s>2</s></table>`, `[{"A":"50 40","B":"1 2"}]`},
+		{"a field with an icon", `<table><tr><th>A<th>B<tr><td>1<td><input class=search-icon></table>`, `[{"A":"1","B":""}]`},
 		{"a dot and an icon", `<table><tr><th>A<th>B<tr><td><p title=Active style="height:9px"></p><td><i class="bi-check" style="padding:4px"></i></table>`, `[{"A":"Active","B":"check"}]`},
 		{"a collapsed row", `<table><tr><th>A<th>B<tr style="visibility:collapse"><td>1<td>2<tr><td>3<td>4</table>`, `[{"A":"3","B":"4"}]`},
 		{"raised digits", `<table><tr><th>A<th>B<tr><td>10<sup>2</sup><td>5 m<sup>2</sup></table>`, `[{"A":"10^2","B":"5 m2"}]`},

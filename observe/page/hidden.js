@@ -1,7 +1,7 @@
 // The ways in which pages keep rendered text from being seen, most often to leave it to screen readers.
 
 import { drawsLigatures, generatedText, iconCharacters } from './names.js'
-import { styleOf } from './style.js'
+import { isMasked, styleOf } from './style.js'
 import { closest, parentOf } from './tree.js'
 
 /**
@@ -99,7 +99,7 @@ export function isLegible(element, style) {
   if (Number.parseFloat(style.fontSize) <= (element instanceof SVGElement ? 0 : 1)) return false
   const indent = style.textIndent
   if (indent !== '0px' && isIndentedAway(indent, style)) return false
-  if (drawsLigatures(element, style) || style.getPropertyValue('-webkit-text-security') !== 'none') return false
+  if (drawsLigatures(element, style) || isMasked(style)) return false
   if (!/^rgba.*, 0\)$/.test(style.webkitTextFillColor)) return true
   // Transparent text shows through a gradient or an outline, or is laid over a picture of itself, as in a PDF viewer.
   if (style.position === 'absolute' || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px') return true

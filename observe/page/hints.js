@@ -3,7 +3,7 @@
 import { editorAround } from './editors.js'
 import { drawsLigatures } from './names.js'
 import { words } from './roles.js'
-import { styleOf } from './style.js'
+import { isMasked, styleOf } from './style.js'
 import { parentOf, shadowOf, walk } from './tree.js'
 import { hasArea, textOf, tidy } from './visible.js'
 
@@ -159,7 +159,10 @@ function textBeside(element) {
     for (const side of isBox && leadsItsWords(node) ? sides.toReversed() : sides) {
       let sibling = node[side]
       for (let steps = 0; sibling && steps < 4; steps++, sibling = sibling[side]) {
-        const text = sibling instanceof Element ? textOf(sibling, 200) : sibling instanceof Text && tidy(sibling.data)
+        const text =
+          sibling instanceof Element
+            ? textOf(sibling, 200, (_, style) => isMasked(style))
+            : sibling instanceof Text && tidy(sibling.data)
         if (!text || !wordCharacter.test(text)) continue
         // The words of the next row are about that row.
         if (sibling instanceof Element && sibling.matches(rows) && sibling.querySelector('input,select,textarea')) break

@@ -2,7 +2,7 @@
 
 import { controlRoles, roleOf, words } from './roles.js'
 import { hasAria, isPassword, shownValue } from './states.js'
-import { styleOf } from './style.js'
+import { isMasked, styleOf } from './style.js'
 import { childrenOf, nativeLabels, referencedBy } from './tree.js'
 import { isInline, opaqueTags, shownChildren, textOf, tidy } from './visible.js'
 
@@ -68,11 +68,10 @@ export function reportedName(element, role = roleOf(element)) {
   const plain = role === '' || role === 'listitem' || role === 'paragraph'
   if (!plain) return nameOf(element, role)
   // The buttons of a card come and go with the pointer, and it is the same card.
-  const isInnerButton = (/** @type {Element} */ inner) => inner !== element && roleOf(inner) === 'button'
+  const isLeftOut = (/** @type {Element} */ inner) =>
+    (inner !== element && roleOf(inner) === 'button') || isMasked(styleOf(inner))
   return (
-    clean(element.getAttribute('aria-label') ?? '') ||
-    clean(textOf(element, 200, isInnerButton)) ||
-    nameOf(element, role)
+    clean(element.getAttribute('aria-label') ?? '') || clean(textOf(element, 200, isLeftOut)) || nameOf(element, role)
   )
 }
 
@@ -196,7 +195,8 @@ function partName(element, style, naming, depth) {
  */
 function contentName(element, style, naming, depth) {
   if (opaqueTags.has(element.localName)) return ''
-  const showsText = (naming.hidden || style.visibility === 'visible') && !drawsLigatures(element, style)
+  const showsText =
+    (naming.hidden || style.visibility === 'visible') && !drawsLigatures(element, style) && !isMasked(style)
   let name = ''
   for (const child of naming.hidden ? childrenOf(element) : shownChildren(element, style)) {
     if (name.length > maxName * 8) break

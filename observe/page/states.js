@@ -1,7 +1,7 @@
 // The states and value of a control.
 
 import { isEditingHost, words } from './roles.js'
-import { styleOf } from './style.js'
+import { isMasked, styleOf } from './style.js'
 import { closest, focusedElement } from './tree.js'
 import { textOf, tidy } from './visible.js'
 
@@ -43,7 +43,7 @@ export function isPassword(element) {
   const secret =
     element.type === 'password' ||
     /password/i.test(element.getAttribute('autocomplete') ?? '') ||
-    /^(disc|circle|square)$/.test(styleOf(element).getPropertyValue('-webkit-text-security'))
+    isMasked(styleOf(element))
   if (secret) knownPasswords.add(element)
   return secret
 }

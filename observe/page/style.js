@@ -16,3 +16,11 @@ export function styleOf(element, pseudo) {
   }
   return style
 }
+
+/**
+ * Whether text is drawn as a password's is.
+ * @param {CSSStyleDeclaration} style
+ */
+export function isMasked(style) {
+  return /^(disc|circle|square)$/.test(style.getPropertyValue('-webkit-text-security'))
+}
