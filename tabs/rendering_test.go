@@ -44,6 +44,8 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 			"[dialog e_ modal]: Filters\n[note: the rest is behind the modal]\nPage"},
 		{"a loading screen", `<p style="height:90vh">Page</p><div style="position:fixed;inset:0;background:#fff">Loading</div>`,
 			"[dialog e_ modal]: Loading\n[note: the rest is behind the modal]\nPage"},
+		{"a tinted app", `<div style="position:fixed;inset:0;background:#0001"><p style="height:100%">App</div>`, "App"},
+		{"a masked link", `<a href=# style="-webkit-text-security:disc">hunter2</a>`, "[link e_]"},
 		{"an app that fills the screen", `<div style="position:fixed;inset:0;background:#000"></div><div style="position:fixed;inset:0;background:#fff">App</div>`, "App"},
 		{"suggestions that their box listens for", `<div style="position:absolute" onmousedown=";"><div>Ann</div><div>Bob</div></div>`, "[clickable \"Ann\" e_]\n[clickable \"Bob\" e_]"},
 		{"indented code", "<pre>a\n b\n    <a href=#>c</a></pre>", "a\n b\n    [c](e_)"},

@@ -25,6 +25,8 @@ function dialogOver(veil) {
     if (front === veil) continue
     const dialog = closest(front, (element) => element.matches('dialog,[role$=dialog]')) ?? closest(front, isFixed)
     if (!dialog) return null // the page itself is in front
+    // A tinted root of an app has nothing behind it.
+    if (dialog === veil && !textOf(document.documentElement, 100, (element) => element === veil)) return null
     if (textOf(dialog, 100)) return dialog
   }
   return null

@@ -46,7 +46,7 @@ const ligatureFont = /material (icons|symbols)/i
 export function nameOf(element, role = roleOf(element)) {
   const only = role === 'link' && element.localName === 'a' && element.firstChild
   const plain = only instanceof Text && !only.nextSibling && !hasAria(element) && clean(only.data)
-  if (plain) return plain
+  if (plain && !isMasked(styleOf(element))) return plain
   // Generated content is costly to ask for, and on a link that has text it is decoration.
   const generated = role !== 'link' || !element.textContent?.trim()
   const naming = { subject: element, referenced: false, hidden: false, generated }
