@@ -1,9 +1,11 @@
 // The registry of the elements that we have reported. Ids are local to this document; Go maps them to refs.
 
 import { Items, isShown } from './items.js'
+import { marksHold } from './marks.js'
 import { reportedName } from './names.js'
 import { roleOf } from './roles.js'
 import { styleOf } from './style.js'
+import { topicOf } from './topics.js'
 import { contains } from './tree.js'
 
 /**
@@ -14,6 +16,8 @@ import { contains } from './tree.js'
  * @property {string[]} key the item's identifying texts, in place
  * @property {string} group the title of the item's group of rows
  * @property {string} itemText the visible part of key
+ * @property {{row: WeakRef<Element>, marks: string[]}} [marked] its row, if no text says which that is
+ * @property {import('./topics.js').Topic} [topic] of its dialog
  */
 
 /** @type {Report[]} ids count from 1 */
@@ -22,7 +26,7 @@ const reports = []
 const latestIds = new WeakMap()
 
 /**
- * Records that the element is being reported, and gives its id: the same as before, unless its name or item has changed.
+ * Records that the element is being reported, and gives its id: the same as before, unless its name, item or topic has changed.
  * @param {Element} element
  * @param {string} [name] its reportedName, if already known
  * @param {Items} [items] share one among the calls of a synchronous pass
@@ -30,7 +34,11 @@ const latestIds = new WeakMap()
  */
 export function idOf(element, name = reportedName(element), items = new Items()) {
   const latest = latestIds.get(element)
-  if (latest && holds(reports[latest - 1], element, name, items)) return latest
+  const report = latest && reports[latest - 1]
+  if (report && holds(report, element, name, items)) {
+    if (report.marked) report.marked = markedRowOf(element, items) ?? report.marked // it may have been filled in
+    return latest
+  }
   const item = items.around(element)
   const key = item?.key ?? []
   reports.push({
@@ -43,9 +51,33 @@ export function idOf(element, name = reportedName(element), items = new Items())
       .filter(isShown)
       .map((piece) => piece.text)
       .join(' '),
+    marked: markedRowOf(element, items),
+    topic: topicAround(element, items),
   })
   latestIds.set(element, reports.length)
   return reports.length
+}
+
+/**
+ * @param {Element} element
+ * @param {Items} items
+ */
+function markedRowOf(element, items) {
+  const found = items.marksAround(element)
+  if (!found) return
+  const { row, marks } = found
+  // The element's own image is its name.
+  const isOwn = (/** @type {Element} */ part) => element !== row && part.localName === 'img' && contains(element, part)
+  return { row: new WeakRef(row), marks: marks.map((mark, i) => (isOwn(items.markedIn(row)[i]) ? '' : mark)) }
+}
+
+/**
+ * @param {Element} element
+ * @param {Items} items
+ */
+function topicAround(element, items) {
+  const dialog = items.dialogAround(element)
+  return dialog ? topicOf(dialog, items) : undefined
 }
 
 /**
@@ -56,6 +88,9 @@ export function idOf(element, name = reportedName(element), items = new Items())
  */
 function holds(report, element, name, items) {
   if (report.name !== name && !isNamedByLiveText(element)) return false
+  if (report.topic && report.topic !== (topicAround(element, items) ?? report.topic)) return false
+  const row = report.marked?.row.deref()
+  if (row && contains(row, element) && !marksHold(report.marked?.marks ?? [], items.markedIn(row))) return false
   if (!report.item) return true
   const reported = report.item.deref()
   const item = reported && contains(reported, element) ? reported : items.around(element)?.element
@@ -102,9 +137,15 @@ export function changeOf(id) {
 }
 
 /** @param {Report} report */
-function describe({ name, itemText, group }) {
-  const under = group ? ` under ${JSON.stringify(group)}` : ''
-  return JSON.stringify(name) + (itemText ? ` in ${JSON.stringify(itemText)}` : '') + under
+function describe({ name, itemText, group, marked, topic }) {
+  const part = (/** @type {string} */ word, /** @type {(string | undefined)[]} */ texts) =>
+    texts.some(Boolean) ? ` ${word} ${JSON.stringify(texts.filter(Boolean).join(' '))}` : ''
+  return (
+    JSON.stringify(name) +
+    part('in', [itemText, ...(marked?.marks ?? [])]) +
+    part('under', [group]) +
+    part('in the dialog', [topic?.last, ...(topic?.marks ?? [])])
+  )
 }
 
 /**

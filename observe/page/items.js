@@ -1,6 +1,7 @@
 // Rows, list items and cards, and the text that tells one from its neighbours.
 
 import { groupOf } from './groups.js'
+import { hasMark, markOf } from './marks.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
 import { contains, everyChild, parentOf } from './tree.js'
@@ -16,6 +17,7 @@ const itemRoles = words('row listitem article treeitem')
 const cardTags = words('div section form fieldset')
 const fields = 'input,textarea,select,[role=combobox],[role=textbox]'
 const letter = /\p{L}/u
+const longNumber = /(\d[ ()-]*){5}/
 
 /**
  * @typedef {{node: Text, text: string}} Piece one text node of an item
@@ -24,12 +26,16 @@ const letter = /\p{L}/u
 
 /** Finds items. It caches, so use one only while the page cannot change: within one synchronous pass. */
 export class Items {
-  /** @type {Map<Element, {pieces: Piece[], wanted: number}>} */
+  /** @type {Map<Element, {pieces: Piece[], marked: Element[], wanted: number}>} */
   #pieces = new Map()
   /** @type {Map<Element, Item | null>} */
   #nearest = new Map()
   /** @type {Map<Element, Element | null>} */
   #groups = new Map()
+  /** @type {Map<Element, string[]>} the leading marks of those rows that their words do not set apart */
+  #marks = new Map()
+  /** @type {Map<Element, Element | null>} */
+  #dialogs = new Map()
 
   /**
    * @param {Element} element
@@ -53,19 +59,60 @@ export class Items {
     if (known && known.wanted >= wanted) return known.pieces
     /** @type {Piece[]} */
     const pieces = []
+    /** @type {Element[]} */
+    const marked = []
     let visits = 0
     /** @type {(node: Node) => boolean} */
     const gather = (node) => {
       if (node instanceof Text) {
         const text = tidy(node.data.slice(0, maxPieceLength))
         if (text) pieces.push({ node, text })
+      } else if (node instanceof Element && hasMark(node)) {
+        marked.push(node)
       }
       if (++visits >= maxVisits || pieces.length >= wanted) return false
       return !(node instanceof Element) || isMute(node) || everyChild(node, gather)
     }
     if (wanted) everyChild(item, gather)
-    this.#pieces.set(item, { pieces, wanted })
+    this.#pieces.set(item, { pieces, marked, wanted })
     return pieces
+  }
+
+  /**
+   * @param {Element} item
+   * @returns {Element[]} the images and fields among its first texts
+   */
+  markedIn(item) {
+    this.piecesOf(item)
+    return this.#pieces.get(item)?.marked ?? []
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {{row: Element, marks: string[]} | undefined} the row around it, if only images or fields say which it is
+   */
+  marksAround(element) {
+    const item = this.around(element)?.element
+    if (!this.#marks.size) return
+    for (let row = /** @type {Element | null} */ (element); row; row = row === item ? null : parentOf(row)) {
+      const marks = this.#marks.get(row)
+      if (marks) return { row, marks }
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {Element | null}
+   */
+  dialogAround(element) {
+    const parent = parentOf(element)
+    if (!parent) return null
+    let dialog = this.#dialogs.get(parent)
+    if (dialog === undefined) {
+      dialog = isDialog(parent) ? parent : this.dialogAround(parent)
+      this.#dialogs.set(parent, dialog)
+    }
+    return dialog
   }
 
   /**
@@ -104,6 +151,7 @@ export class Items {
     if (!declared && !isCard(element)) return []
     const pieces = this.piecesOf(element)
     const worded = pieces.findIndex((piece) => letter.test(piece.text) && isShown(piece))
+    if (this.markedIn(element).length) this.#noteMarks(element, declared, worded >= 0)
     if (worded < 0 && !declared) return []
     const least = Math.min(Math.max(worded, 0) + 1, pieces.length)
     let length = least
@@ -112,6 +160,35 @@ export class Items {
       length = Math.max(length, pieces.findIndex((piece, i) => piece.text !== other[i]?.text) + 1)
     }
     return pieces.slice(0, length)
+  }
+
+  /**
+   * Notes its marks up to the first that sets it apart, unless its words do that. A short number is an amount, which
+   * comes and goes.
+   * @param {Element} row
+   * @param {boolean} declared
+   * @param {boolean} worded
+   */
+  #noteMarks(row, declared, worded) {
+    const pieces = this.piecesOf(row)
+    const hasSameWords = (/** @type {Element} */ other) =>
+      pieces.every(({ text }, i) => text === this.piecesOf(other)[i]?.text || !letter.test(text))
+    const marked = this.markedIn(row).slice(0, maxPieces)
+    const isNamesake = (/** @type {Element | undefined} */ other) =>
+      other?.localName === marked[0].localName && (other.localName === 'img' || nameOf(other) === nameOf(marked[0]))
+    const alike = neighboursOf(row).filter(
+      (other) => hasSameWords(other) && (declared || isNamesake(this.markedIn(other)[0])),
+    )
+    if (!alike.length && (worded || !declared)) return
+    const marks = marked.map((element) => {
+      const mark = markOf(element)
+      return (letter.test(mark) || (declared && longNumber.test(mark))) && element.checkVisibility() ? mark : ''
+    })
+    const lengths = alike.map((other) => {
+      const theirs = this.markedIn(other)
+      return marks.findIndex((mark, i) => mark && (!theirs[i] || mark !== markOf(theirs[i]))) + 1
+    })
+    this.#marks.set(row, marks.slice(0, Math.max(marks.findIndex(Boolean) + 1, ...lengths)))
   }
 }
 
@@ -139,6 +216,11 @@ export function isShown(piece) {
 /** @param {Element} element */
 export function isDeclaredItem(element) {
   return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '')
+}
+
+/** @param {Element} element */
+function isDialog(element) {
+  return element.localName === 'dialog' || !!element.getAttribute('role')?.endsWith('dialog')
 }
 
 /**

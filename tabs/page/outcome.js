@@ -18,7 +18,7 @@ import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
 import { pathOf } from './listening.js'
 import { scrollElement } from './scroll.js'
 import { describe } from './search.js'
-import { afterFrames, isScriptless, nextFrame, nextTask, signal, watchScheduling } from './timing.js'
+import { afterFrames, afterPostedTasks, isScriptless, nextFrame, nextTask, signal, watchScheduling } from './timing.js'
 import { spreadFrom } from './typing.js'
 
 /**
@@ -122,6 +122,7 @@ async function letPageReact(scheduled) {
   const setsState = scheduled && acting.setsState && !isScriptless()
   if (setsState && timers) await new Promise((resolve) => setTimeout(resolve, secondThoughts))
   else if (setsState && frames) await afterFrames()
+  else if (setsState) await afterPostedTasks()
   else if (timers) await nextTask()
 }
 

@@ -5,6 +5,7 @@ import { roleOf } from '../../observe/page/roles.js'
 import { contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { reaches, wholeOf } from './aim.js'
+import { isOff } from './controls.js'
 import { askAbout, listensFor, pathOf } from './listening.js'
 
 const hearsClick = listensFor(/^(click|dblclick|auxclick|contextmenu)$/)
@@ -61,7 +62,7 @@ export class Press {
     this.#last = event
     const label = this.#path[this.#ownLength - 1]
     const control = (label instanceof HTMLLabelElement && label.control) || this.#element
-    const arrives = reaches(this.#element, receiver) && (event.type === 'contextmenu' || !control.matches(':disabled'))
+    const arrives = reaches(this.#element, receiver) && (event.type === 'contextmenu' || !isOff(control))
     if (event.type === 'pointerup') {
       this.#released = arrives
       this.#captured = !!receiver?.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
@@ -102,7 +103,7 @@ export class Press {
     const nearest = path.find((part) => hearsPress(part) || hearsClick(part))
     const isForPress = !!nearest && !hearsClick(nearest)
     if (vanished) return this.#closedByPress || (isForPress && this.#isInClosedPopup())
-    return isForPress && !element.matches(':disabled') && this.#isUnderPointer() && !this.#released
+    return isForPress && !isOff(element) && this.#isUnderPointer() && !this.#released
   }
 
   /** @returns {boolean} whether it was pushed aside as a field lost the focus, as by an error message, and ignores presses */

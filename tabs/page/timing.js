@@ -5,6 +5,8 @@ import { rootsIn } from '../../observe/page/tree.js'
 /** Frames may never come in a hidden document, or in an iframe that is out of view. */
 const frameLimit = () => (window === top && !document.hidden ? 500 : 100)
 const watchLimit = 1000
+/** A page may never run out of tasks. */
+const busyLimit = 50
 const quietChanges = ['input', 'change', 'transitionend', 'animationend', 'toggle']
 
 /** @returns {boolean} whether this is a sandbox without scripts, where no timer of ours runs either */
@@ -18,6 +20,14 @@ export function isScriptless() {
  */
 export function nextTask() {
   return isScriptless() ? undefined : new Promise((resolve) => setTimeout(resolve))
+}
+
+/** Resolves after the messages and tasks that the page has posted, and those that they post: no number tells of these. */
+export function afterPostedTasks() {
+  return new Promise((resolve) => {
+    scheduler.postTask(() => resolve(undefined), { priority: 'background' })
+    scheduler.postTask(() => resolve(undefined), { priority: 'user-blocking', delay: busyLimit })
+  })
 }
 
 /** @returns {Promise<unknown> | undefined} */
