@@ -16,6 +16,8 @@ const (
 	dragSteps     = 6
 	// maxChases is how often a drag follows a destination that the page moves from under the pointer.
 	maxChases = 3
+	// goalPatience is how long a destination is awaited before the drag is begun without it.
+	goalPatience = time.Second
 )
 
 // goal is where a drag is to end.
@@ -33,15 +35,16 @@ func (r *run) drag(ctx context.Context) error {
 		return invalid("give a target, or {x, y}", "a scroll position is no place to drag to")
 	}
 	// The destination is found first: once the drag is on, items make way and a ghost covers it.
-	g, err := r.aimAtGoal(ctx, r.To.Target)
-	if err != nil {
+	g, err := r.aimAtGoal(ctx, r.To.Target, min(goalPatience, time.Until(r.deadline)/2))
+	isLate := mayShowInDrag(err) && r.To.Target.X == nil
+	if err != nil && !isLate {
 		return err
 	}
 	source, _, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, 0)
 	if err != nil {
 		return err
 	}
-	if g.doc != source.doc {
+	if !isLate && g.doc != source.doc {
 		if err := g.doc.callBrief(ctx, "beginDrag", nil); err != nil {
 			return err
 		}
@@ -49,11 +52,12 @@ func (r *run) drag(ctx context.Context) error {
 	if err := cmp.Or(source.doc.callBrief(ctx, "notePressed", nil), t.sleep(ctx, r.DelayMs.Or(0))); err != nil {
 		return err
 	}
-	if err := r.pullAway(ctx, source, g.at); err != nil {
+	if isLate {
+		g, err = r.pullForGoal(ctx, source)
+	} else if err = r.pullAway(ctx, source, g.at); err != nil {
 		return err
-	}
-	if source.Scrolled && !g.isPoint { // the way to the source has scrolled the destination away
-		g, err = r.aimAtGoal(ctx, r.ownTarget(g.doc, g.Subject.ID))
+	} else if source.Scrolled && !g.isPoint { // the way to the source has scrolled the destination away
+		g, err = r.aimAtGoal(ctx, r.ownTarget(g.doc, g.Subject.ID), time.Until(r.deadline))
 	} else {
 		_, err = g.follow(ctx, true)
 	}
@@ -70,9 +74,32 @@ func (r *run) drag(ctx context.Context) error {
 	return r.drop(ctx, source, g)
 }
 
-func (r *run) aimAtGoal(ctx context.Context, target *Target) (*goal, error) {
+// mayShowInDrag reports whether the error is that of a destination which is absent or put away, as a bin is until
+// something is dragged.
+func mayShowInDrag(err error) bool {
+	return protocol.HasCode(err, protocol.CodeNotFound) || protocol.HasCode(err, protocol.CodeCovered) && protocol.AsError(err).Details == nil
+}
+
+// pullForGoal begins the drag, and then waits for its destination. If none comes, the source is taken back.
+func (r *run) pullForGoal(ctx context.Context, source *prepared) (*goal, error) {
+	home := source.Points[0]
+	if err := r.pullAway(ctx, source, point{home.X + 2*dragThreshold, home.Y}); err != nil {
+		return nil, err
+	}
+	g, err := r.aimAtGoal(ctx, r.To.Target, time.Until(r.deadline))
+	if err != nil {
+		return nil, cmp.Or(err, r.tab.glide(ctx, source.doc, home, 1))
+	}
+	if g.doc != source.doc {
+		err = g.doc.callBrief(ctx, "beginDrag", nil)
+	}
+	return g, err
+}
+
+func (r *run) aimAtGoal(ctx context.Context, target *Target, limit time.Duration) (*goal, error) {
 	g := &goal{isPoint: target.X != nil}
-	if err := r.retry(ctx, func(waited time.Duration) (err error) {
+	if err := r.tab.retry(ctx, limit, func(waited time.Duration) (err error) {
+		r.standDown()
 		g.prepared, g.local, err = r.aimNow(ctx, target, prepareRequest{Step: "hover"}, waited)
 		return err
 	}); err != nil {

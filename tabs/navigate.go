@@ -47,11 +47,33 @@ func (t *Tab) Goto(ctx context.Context, url string, o NavigateOptions) (Navigati
 				n.failure, n.dropped = res.ErrorText, res.ErrorText == errAborted
 			}
 		})
+		if res.LoaderID == "" && res.ErrorText == "" {
+			return t.awaitFragment(ctx, a, url)
+		}
 		if !res.IsDownload {
 			return nil
 		}
 		return t.waitFor(ctx, func() bool { return a.download != nil })
 	})
+}
+
+// awaitFragment fails if the page cancels a move within its document. Chrome then says only that
+// loading has stopped, which it also does just before it reports a move.
+func (t *Tab) awaitFragment(ctx context.Context, a *activity, url string) error {
+	moved := func() bool { return a.of(t.main).sameDocument || t.leaving(a, t.main) || a.of(t.main).dropped }
+	if err := t.waitFor(ctx, func() bool { return moved() || a.of(t.main).stopped }); err != nil {
+		return err
+	}
+	if ok, err := t.waitUpTo(ctx, pollInterval, moved); ok || err != nil {
+		return err
+	}
+	if _, err := t.Title(ctx); err != nil { // a busy page's report comes ahead of this reply
+		return err
+	}
+	if ok, err := t.waitUpTo(ctx, retryInterval, moved); ok || err != nil {
+		return err
+	}
+	return fail(protocol.CodeNavigationFailed, "look at the page: it may have unsaved changes", "cannot go to %s: the page cancelled the navigation", clip(url, 200))
 }
 
 // Reload loads the page again. It also revives a crashed one.

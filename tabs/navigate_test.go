@@ -75,6 +75,16 @@ func TestFailedNavigationLeavesTheTabUsable(t *testing.T) {
 	}
 }
 
+func TestGotoFailsIfThePageCancelsIt(t *testing.T) {
+	home := site.Page("<script>navigation.onnavigate = e => !e.destination.url.endsWith('#no')</script>")
+	tab := openURL(t, home)
+	_, err := tab.Goto(t.Context(), home+"#no", NavigateOptions{})
+	wantError(t, err, protocol.CodeNavigationFailed, true)
+	if got, err := tab.Goto(t.Context(), home+"#yes", NavigateOptions{}); err != nil || got.URL != home+"#yes" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestHistoryRestoresPagesWithTheirFrames(t *testing.T) {
 	child := site.Page("<title>Child</title>")
 	first := site.Page(fmt.Sprintf(`<title>First</title><iframe src=%q></iframe><iframe src=%q></iframe>`, child, site.Other(child)))

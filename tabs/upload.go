@@ -146,7 +146,7 @@ func (r *run) chooseFiles(ctx context.Context, p *prepared, paths []string) erro
 // other, Chrome would open the file.
 func (r *run) dropFiles(ctx context.Context, paths []string) (bool, error) {
 	t := r.tab
-	g, err := r.aimAtGoal(ctx, r.Target)
+	g, err := r.aimAtGoal(ctx, r.Target, time.Until(r.deadline))
 	if err != nil {
 		return false, err
 	}

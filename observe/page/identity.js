@@ -51,7 +51,7 @@ export function idOf(element, name = reportedName(element), items = new Items())
       .filter(isShown)
       .map((piece) => piece.text)
       .join(' '),
-    marked: markedRowOf(element, items),
+    marked: markedRowOf(element, items, item),
     topic: topicAround(element, items),
   })
   latestIds.set(element, reports.length)
@@ -61,9 +61,10 @@ export function idOf(element, name = reportedName(element), items = new Items())
 /**
  * @param {Element} element
  * @param {Items} items
+ * @param {import('./items.js').Item | null} [item] the one around it, if already known
  */
-function markedRowOf(element, items) {
-  const found = items.marksAround(element)
+function markedRowOf(element, items, item = items.around(element)) {
+  const found = items.marksAround(element, item?.element)
   if (!found) return
   const { row, marks } = found
   // The element's own image is its name.

@@ -4,7 +4,7 @@ import { groupOf } from './groups.js'
 import { hasMark, markOf } from './marks.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
-import { contains, everyChild, parentOf } from './tree.js'
+import { contains, everyChild, hasMetShadow, parentOf } from './tree.js'
 import { opaqueTags, tidy } from './visible.js'
 
 const maxPieces = 8
@@ -16,6 +16,7 @@ const itemTags = words('tr li article')
 const itemRoles = words('row listitem article treeitem')
 const cardTags = words('div section form fieldset')
 const fields = 'input,textarea,select,[role=combobox],[role=textbox]'
+const dialogs = 'dialog,[role$=dialog]'
 const letter = /\p{L}/u
 const longNumber = /(\d[ ()-]*){5}/
 
@@ -36,6 +37,8 @@ export class Items {
   #marks = new Map()
   /** @type {Map<Element, Element | null>} */
   #dialogs = new Map()
+  /** @type {boolean | undefined} */
+  #hasDialog
 
   /**
    * @param {Element} element
@@ -89,10 +92,10 @@ export class Items {
 
   /**
    * @param {Element} element
+   * @param {Element} [item] what around gave for it
    * @returns {{row: Element, marks: string[]} | undefined} the row around it, if only images or fields say which it is
    */
-  marksAround(element) {
-    const item = this.around(element)?.element
+  marksAround(element, item) {
     if (!this.#marks.size) return
     for (let row = /** @type {Element | null} */ (element); row; row = row === item ? null : parentOf(row)) {
       const marks = this.#marks.get(row)
@@ -105,11 +108,12 @@ export class Items {
    * @returns {Element | null}
    */
   dialogAround(element) {
-    const parent = parentOf(element)
+    if (this.#dialogs.size > maxVisits) this.#hasDialog ??= mayShowDialog() // cheaper than to go on climbing
+    const parent = this.#hasDialog !== false && parentOf(element)
     if (!parent) return null
     let dialog = this.#dialogs.get(parent)
     if (dialog === undefined) {
-      dialog = isDialog(parent) ? parent : this.dialogAround(parent)
+      dialog = parent.matches(dialogs) ? parent : this.dialogAround(parent)
       this.#dialogs.set(parent, dialog)
     }
     return dialog
@@ -218,9 +222,8 @@ export function isDeclaredItem(element) {
   return itemTags.has(element.localName) || itemRoles.has(element.getAttribute('role') ?? '')
 }
 
-/** @param {Element} element */
-function isDialog(element) {
-  return element.localName === 'dialog' || !!element.getAttribute('role')?.endsWith('dialog')
+function mayShowDialog() {
+  return hasMetShadow() || [...document.querySelectorAll(dialogs)].some((dialog) => dialog.checkVisibility())
 }
 
 /**

@@ -5,7 +5,7 @@ import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
-import { elementAt, frameMatrix, isInert, pointsOn, topModal, visualOrigin } from './geometry.js'
+import { elementAt, isInert, outOfFrame, pointsOn, topModal, visualOrigin } from './geometry.js'
 import { fold } from './match.js'
 import { paneAround } from './scroll.js'
 import { describe } from './search.js'
@@ -243,8 +243,7 @@ export async function aimThrough(owner, points, waited, scrolled) {
   if (scrolled) await afterFrames()
   if (!isVisible(owner)) return { problem: { reason: 'hidden' } }
   if (!(await isStill(owner, waited))) return { problem: { reason: 'moving' } }
-  const matrix = frameMatrix(owner)
-  const mapped = points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }))
+  const mapped = outOfFrame(owner, points)
   const hits = mapped.map((point) => elementAt(point))
   const open = mapped.map((point, i) => (hits[i] === owner ? point : null))
   if (open.some(Boolean)) return { points: open, origin: visualOrigin() }

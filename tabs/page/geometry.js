@@ -105,6 +105,61 @@ export function* pointsOn(element) {
   }
 }
 
+/** @param {Element} element */
+function isTilted(element) {
+  return !!closest(element, (above) => {
+    const { transform, rotate, translate } = getComputedStyle(above)
+    return transform.startsWith('matrix3d') || rotate.includes(' ') || translate.split(' ').length > 2
+  })
+}
+
+/**
+ * Only an event knows where a point falls on a box in perspective. No page listens for one of this type.
+ * @param {Element} owner an iframe
+ * @param {Point} point in our viewport
+ * @returns {Point} in the frame's
+ */
+export function intoFrame(owner, point) {
+  if (!isTilted(owner)) return frameMatrix(owner).inverse().transformPoint(point)
+  const probe = new PointerEvent('tabreplprobe', { clientX: point.x, clientY: point.y, view: window })
+  owner.dispatchEvent(probe)
+  const { paddingLeft, paddingTop } = getComputedStyle(owner)
+  const [x, y] = [probe.offsetX, probe.offsetY].map((offset) => offset / (owner.currentCSSZoom ?? 1))
+  return { x: x - Number.parseFloat(paddingLeft), y: y - Number.parseFloat(paddingTop) }
+}
+
+/**
+ * @param {Element} owner an iframe
+ * @param {Point[]} points in its viewport
+ * @returns {Point[]} in ours
+ */
+export function outOfFrame(owner, points) {
+  if (isTilted(owner)) return points.map((point) => solveFor(owner, point))
+  const matrix = frameMatrix(owner)
+  return points.map((point) => matrix.transformPoint(point)).map(({ x, y }) => ({ x, y }))
+}
+
+/**
+ * The inverse of intoFrame, by Newton's method.
+ * @param {Element} owner
+ * @param {Point} local
+ */
+function solveFor(owner, local) {
+  const box = owner.getBoundingClientRect()
+  let [x, y] = [box.x + box.width / 2, box.y + box.height / 2]
+  for (let i = 0; i < 8; i++) {
+    const at = intoFrame(owner, { x, y })
+    if (Math.hypot(at.x - local.x, at.y - local.y) < 1) break
+    const [right, below] = [intoFrame(owner, { x: x + 4, y }), intoFrame(owner, { x, y: y + 4 })]
+    const slope = new DOMMatrix([right.x - at.x, right.y - at.y, below.x - at.x, below.y - at.y, at.x, at.y])
+    const step = slope.inverse().transformPoint(local)
+    if (Number.isNaN(step.x)) break
+    x += 4 * step.x
+    y += 4 * step.y
+  }
+  return { x, y }
+}
+
 /**
  * Transforms keep a box's centre at the centre of its bounding box, which fixes the translation. The rest is the
  * product of the transforms above it.

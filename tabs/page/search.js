@@ -9,7 +9,7 @@ import { closest, contains, focusedElement, shadowOf } from '../../observe/page/
 import { isVisible } from '../../observe/page/visible.js'
 import { byText, ownText } from './bytext.js'
 import { isOff } from './controls.js'
-import { elementAt, frameMatrix, isInert, topModal } from './geometry.js'
+import { elementAt, frameMatrix, intoFrame, isInert, topModal } from './geometry.js'
 import { bare, likeness } from './match.js'
 import { isUnseen } from './putaway.js'
 import { inOrder, Query } from './query.js'
@@ -113,7 +113,7 @@ export function search(token, spec, adopted, ...owners) {
     const index = positions.get(element)
     if (index !== undefined) entries.push({ index, rank: spec.asSeen && isUnseen(element) ? 0 : rankOf(element) })
     if (!entered.includes(element)) continue
-    const point = spec.x === undefined ? undefined : frameMatrix(element).inverse().transformPoint(spec)
+    const point = spec.x === undefined ? undefined : intoFrame(element, { x: spec.x, y: spec.y ?? 0 })
     // The frame's own search keeps the scopes that are not already around the frame.
     const around = scopes.findIndex((scope) => scope.some((holder) => contains(holder, element)))
     entries.push({
