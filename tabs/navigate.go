@@ -48,7 +48,7 @@ func (t *Tab) Goto(ctx context.Context, url string, o NavigateOptions) (Navigati
 			}
 		})
 		if res.LoaderID == "" && res.ErrorText == "" {
-			return t.awaitFragment(ctx, a, url)
+			return t.awaitMove(ctx, a, url)
 		}
 		if !res.IsDownload {
 			return nil
@@ -57,10 +57,17 @@ func (t *Tab) Goto(ctx context.Context, url string, o NavigateOptions) (Navigati
 	})
 }
 
-// awaitFragment fails if the page cancels a move within its document. Chrome then says only that
+// awaitMove fails if the page cancels a move within its document. Chrome then says only that
 // loading has stopped, which it also does just before it reports a move.
-func (t *Tab) awaitFragment(ctx context.Context, a *activity, url string) error {
-	moved := func() bool { return a.of(t.main).sameDocument || t.leaving(a, t.main) || a.of(t.main).dropped }
+func (t *Tab) awaitMove(ctx context.Context, a *activity, url string) error {
+	moved := func() bool {
+		for f, n := range a.navigations {
+			if (f == t.main || a.traversing) && (n.sameDocument || n.dropped || t.leaving(a, f)) {
+				return true
+			}
+		}
+		return false
+	}
 	if err := t.waitFor(ctx, func() bool { return moved() || a.of(t.main).stopped }); err != nil {
 		return err
 	}
@@ -97,7 +104,10 @@ func (t *Tab) Traverse(ctx context.Context, step int, o NavigateOptions) (Naviga
 	entry := history.Entries[index]
 	return t.navigate(ctx, o, entry.URL, func(ctx context.Context, a *activity) error {
 		t.update(func() { a.traversing = true })
-		return t.sendNavigation(ctx, page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil)
+		if err := t.sendNavigation(ctx, page.CommandNavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}, nil); err != nil {
+			return err
+		}
+		return t.awaitMove(ctx, a, entry.URL)
 	})
 }
 

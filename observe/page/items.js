@@ -16,7 +16,7 @@ const itemTags = words('tr li article')
 const itemRoles = words('row listitem article treeitem')
 const cardTags = words('div section form fieldset')
 const fields = 'input,textarea,select,[role=combobox],[role=textbox]'
-const dialogs = 'dialog,[role$=dialog]'
+const dialogs = 'dialog,[role$=dialog],.modal'
 const letter = /\p{L}/u
 const longNumber = /(\d[ ()-]*){5}/
 

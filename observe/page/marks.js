@@ -5,7 +5,11 @@ import { focusedElement } from './tree.js'
 
 const maxLength = 200
 const unmarked = /^(hidden|checkbox|radio|button|submit|reset|image|file|range|color)$/
+const pickers = '[readonly],[role=combobox],[aria-haspopup],[aria-autocomplete]'
+const popups = '[role=listbox],[role=menu],[role=tree],[role=dialog]'
 
+/** @type {Element | undefined} the field whose popup is in use, and may set it with no event */
+let picking
 /** @type {WeakMap<Element, string[]>} what a field has held since a person, or we, began to edit it */
 const edits = new WeakMap()
 for (const type of ['focusin', 'beforeinput', 'input']) addEventListener(type, noteEdit, true)
@@ -13,10 +17,19 @@ for (const type of ['focusin', 'beforeinput', 'input']) addEventListener(type, n
 /** @param {Event} event */
 function noteEdit({ type }) {
   const field = focusedElement()
+  notePick()
+  const popup = field?.closest(popups)
+  if (field?.matches(pickers)) picking = field
+  else if (!popup || popup.contains(picking ?? null)) picking = undefined
   if (!field || !hasMark(field)) return
   const values = edits.get(field)
   if (type === 'input') values?.push(markOf(field))
   else if (!isAsEdited(field)) edits.set(field, [markOf(field)])
+}
+
+function notePick() {
+  const values = picking && edits.get(picking)
+  if (picking && values && values.at(-1) !== markOf(picking)) values.push(markOf(picking))
 }
 
 /** @param {Element} element */
@@ -53,6 +66,7 @@ export function isAsEdited(field) {
  * @returns {boolean} whether they are the same but for edits. An edit may reset the other fields, but no image.
  */
 export function marksHold(marks, elements) {
+  notePick()
   const isEdited = marks.some((mark, i) => {
     const values = edits.get(elements[i]) ?? []
     const now = values.length > 1 && markOf(elements[i])

@@ -38,15 +38,18 @@ export function topicOf(dialog, items) {
   topic ??= { first: text, last: text, marks: [], closed: true }
   topic.last = text
   topic.pass = new WeakRef(items)
-  topic.marks = marked.map((element) => (isAsEdited(element) ? '' : markOf(element)))
+  const [unedited = ''] = topic.marks
+  topic.marks = marked.map((element) => (isAsEdited(element) ? unedited : markOf(element)))
   topics.set(dialog, topic)
   if (topic.closed) watchForClose(dialog, topic)
   return topic
 }
 
 /** @param {Element} dialog */
-function isOpen(dialog, opacityProperty = false) {
-  return dialog.checkVisibility({ visibilityProperty: true, opacityProperty }) && dialog.ariaHidden !== 'true'
+function isOpen(dialog) {
+  // One that is fading in is transparent too, but takes the pointer.
+  const opacityProperty = getComputedStyle(dialog).pointerEvents === 'none'
+  return dialog.checkVisibility({ visibilityProperty: true, opacityProperty })
 }
 
 /**
@@ -61,7 +64,7 @@ function watchForClose(dialog, topic) {
     observer.disconnect()
     removeEventListener('transitionend', onFaded, true)
   }
-  const onFaded = () => closeIf(!isOpen(dialog, true))
+  const onFaded = () => closeIf(!isOpen(dialog))
   // The page may close and open it in one step.
   const wasShut = (/** @type {MutationRecord} */ { attributeName, oldValue }) =>
     attributeName === 'open' ? oldValue === null : attributeName === 'hidden' && oldValue !== null
