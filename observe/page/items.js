@@ -4,6 +4,7 @@ import { groupOf } from './groups.js'
 import { hasMark, markOf } from './marks.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
+import { isMasked, styleOf } from './style.js'
 import { contains, everyChild, hasMetShadow, parentOf } from './tree.js'
 import { opaqueTags, tidy } from './visible.js'
 
@@ -214,7 +215,10 @@ function tellsWhich(item, element) {
 /** @param {Piece} piece */
 export function isShown(piece) {
   const parent = piece.node.parentElement
-  return !parent || parent.checkVisibility({ visibilityProperty: true }) || parent.localName === 'slot'
+  if (!parent) return true
+  return (
+    (parent.checkVisibility({ visibilityProperty: true }) || parent.localName === 'slot') && !isMasked(styleOf(parent))
+  )
 }
 
 /** @param {Element} element */
