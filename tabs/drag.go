@@ -16,7 +16,7 @@ const (
 	dragSteps     = 6
 	// maxChases is how often a drag follows a destination that the page moves from under the pointer.
 	maxChases = 3
-	// goalPatience is how long a destination is awaited before the drag is begun without it.
+	// goalPatience is how long a destination that is put away is awaited before the drag is begun without it.
 	goalPatience = time.Second
 )
 
@@ -35,11 +35,11 @@ func (r *run) drag(ctx context.Context) error {
 		return invalid("give a target, or {x, y}", "a scroll position is no place to drag to")
 	}
 	// The destination is found first: once the drag is on, items make way and a ghost covers it.
-	g, err := r.aimAtGoal(ctx, r.To.Target, min(goalPatience, time.Until(r.deadline)/2))
-	isLate := mayShowInDrag(err) && r.To.Target.X == nil
-	if err != nil && !isLate {
+	g, err := r.findGoal(ctx)
+	if err != nil {
 		return err
 	}
+	isLate := g == nil
 	source, _, err := r.clickOn(ctx, r.Target, prepareRequest{Step: "click"}, 0)
 	if err != nil {
 		return err
@@ -74,10 +74,21 @@ func (r *run) drag(ctx context.Context) error {
 	return r.drop(ctx, source, g)
 }
 
-// mayShowInDrag reports whether the error is that of a destination which is absent or put away, as a bin is until
-// something is dragged.
-func mayShowInDrag(err error) bool {
-	return protocol.HasCode(err, protocol.CodeNotFound) || protocol.HasCode(err, protocol.CodeCovered) && protocol.AsError(err).Details == nil
+// findGoal returns nil for a destination that is in the page but put away, as a bin is until something is dragged.
+// One that is not there at all may be a slip, for which no drag must begin.
+func (r *run) findGoal(ctx context.Context) (*goal, error) {
+	to := r.To.Target
+	g, err := r.aimAtGoal(ctx, to, min(goalPatience, time.Until(r.deadline)/2))
+	isAway := protocol.HasCode(err, protocol.CodeNotFound) || protocol.HasCode(err, protocol.CodeCovered) && protocol.AsError(err).Details == nil
+	if isAway && to.X == nil {
+		if matches, err := r.tab.Find(ctx, *to); err != nil || len(matches) > 0 {
+			return nil, err
+		}
+	}
+	if err != nil && time.Now().Before(r.deadline) {
+		return r.aimAtGoal(ctx, to, time.Until(r.deadline))
+	}
+	return g, err
 }
 
 // pullForGoal begins the drag, and then waits for its destination. If none comes, the source is taken back.
