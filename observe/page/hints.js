@@ -105,7 +105,8 @@ export function iconIn(control, isShown = (icon) => icon.checkVisibility({ visib
   walk(control, (node) => {
     if (icon || ++visits > 30) return false
     if (!(node instanceof Element)) return false
-    if (isShown((node instanceof SVGUseElement && node.ownerSVGElement) || node)) icon = iconName(node)
+    const name = iconName(node)
+    if (name && isShown((node instanceof SVGUseElement && node.ownerSVGElement) || node)) icon = name
     // A class such as header-icon may only say where the icon in it goes.
     if (icon && node.firstElementChild && node.classList.contains(`${icon}-icon`)) [holder, icon] = [holder || icon, '']
     return true

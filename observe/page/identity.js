@@ -1,7 +1,7 @@
 // The registry of the elements that we have reported. Ids are local to this document; Go maps them to refs.
 
 import { Items, isShown } from './items.js'
-import { marksHold } from './marks.js'
+import { markOf, marksHold } from './marks.js'
 import { reportedName } from './names.js'
 import { roleOf } from './roles.js'
 import { styleOf } from './style.js'
@@ -16,7 +16,7 @@ import { contains } from './tree.js'
  * @property {string[]} key the item's identifying texts, in place
  * @property {string} group the title of the item's group of rows
  * @property {string} itemText the visible part of key
- * @property {{row: WeakRef<Element>, marks: string[]}} [marked] its row, if no text says which that is
+ * @property {{row: WeakRef<Element>, marks: string[], shown: string}} [marked] its row, if no text says which that is
  * @property {import('./topics.js').Topic} [topic] of its dialog
  */
 
@@ -36,7 +36,10 @@ export function idOf(element, name = reportedName(element), items = new Items())
   const latest = latestIds.get(element)
   const report = latest && reports[latest - 1]
   if (report && holds(report, element, name, items)) {
-    if (report.marked) report.marked = markedRowOf(element, items) ?? report.marked // it may have been filled in
+    const row = report.marked?.row.deref()
+    const isFilledIn =
+      report.marked && !(row && contains(row, element) && shownMarks(row, items) === report.marked.shown)
+    if (isFilledIn) report.marked = markedRowOf(element, items) ?? report.marked
     return latest
   }
   const item = items.around(element)
@@ -69,7 +72,17 @@ function markedRowOf(element, items, item = items.around(element)) {
   const { row, marks } = found
   // The element's own image is its name.
   const isOwn = (/** @type {Element} */ part) => element !== row && part.localName === 'img' && contains(element, part)
-  return { row: new WeakRef(row), marks: marks.map((mark, i) => (isOwn(items.markedIn(row)[i]) ? '' : mark)) }
+  const others = marks.map((mark, i) => (isOwn(items.markedIn(row)[i]) ? '' : mark))
+  return { row: new WeakRef(row), marks: others, shown: shownMarks(row, items) }
+}
+
+/**
+ * @param {Element} row
+ * @param {Items} items
+ * @returns {string} what changes whenever one of its marks does
+ */
+function shownMarks(row, items) {
+  return JSON.stringify(items.markedIn(row).map((part) => part.checkVisibility() && markOf(part)))
 }
 
 /**

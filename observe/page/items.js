@@ -38,6 +38,10 @@ export class Items {
   #marks = new Map()
   /** @type {Map<Element, Element | null>} */
   #dialogs = new Map()
+  /** @type {Map<Element, string>} */
+  #names = new Map()
+  /** @type {Map<Element, string[]>} */
+  #fieldNames = new Map()
   /** @type {boolean | undefined} */
   #hasDialog
 
@@ -47,7 +51,7 @@ export class Items {
    */
   around(element) {
     let item = this.#from(isDeclaredItem(element) ? element : parentOf(element))
-    while (item && item.element !== element && !tellsWhich(item, element)) {
+    while (item && item.element !== element && !this.#tellsWhich(item, element)) {
       item = this.#from(parentOf(item.element))
     }
     return item
@@ -180,7 +184,8 @@ export class Items {
       pieces.every(({ text }, i) => text === this.piecesOf(other)[i]?.text || !letter.test(text))
     const marked = this.markedIn(row).slice(0, maxPieces)
     const isNamesake = (/** @type {Element | undefined} */ other) =>
-      other?.localName === marked[0].localName && (other.localName === 'img' || nameOf(other) === nameOf(marked[0]))
+      other?.localName === marked[0].localName &&
+      (other.localName === 'img' || this.#nameOf(other) === this.#nameOf(marked[0]))
     const alike = neighboursOf(row).filter(
       (other) => hasSameWords(other) && (declared || isNamesake(this.markedIn(other)[0])),
     )
@@ -195,21 +200,36 @@ export class Items {
     })
     this.#marks.set(row, marks.slice(0, Math.max(marks.findIndex(Boolean) + 1, ...lengths)))
   }
-}
 
-/**
- * Whether the item's text says which of its kind the element is. The wrappers of fields look like cards too, but their
- * text is a placeholder or a value, and the fields in them have names of their own.
- * @param {Item} item
- * @param {Element} element
- */
-function tellsWhich(item, element) {
-  if (item.key.every((piece) => contains(element, piece.node))) return false
-  if (isDeclaredItem(item.element) || item.element.classList.contains('card') || !element.matches(fields)) return true
-  const name = nameOf(element)
-  const hasNamesake = (/** @type {Element} */ other) =>
-    [...other.querySelectorAll(fields)].slice(0, maxPieces).some((field) => nameOf(field) === name)
-  return !name || neighboursOf(item.element).some(hasNamesake)
+  /**
+   * Whether the item's text says which of its kind the element is. The wrappers of fields look like cards too, but their
+   * text is a placeholder or a value, and the fields in them have names of their own.
+   * @param {Item} item
+   * @param {Element} element
+   */
+  #tellsWhich(item, element) {
+    if (item.key.every((piece) => contains(element, piece.node))) return false
+    if (isDeclaredItem(item.element) || item.element.classList.contains('card') || !element.matches(fields)) return true
+    const name = this.#nameOf(element)
+    return !name || neighboursOf(item.element).some((other) => this.#fieldNamesIn(other).includes(name))
+  }
+
+  /** @param {Element} item */
+  #fieldNamesIn(item) {
+    let names = this.#fieldNames.get(item)
+    if (!names) {
+      names = [...item.querySelectorAll(fields)].slice(0, maxPieces).map((field) => this.#nameOf(field))
+      this.#fieldNames.set(item, names)
+    }
+    return names
+  }
+
+  /** @param {Element} field */
+  #nameOf(field) {
+    const name = this.#names.get(field) ?? nameOf(field)
+    this.#names.set(field, name)
+    return name
+  }
 }
 
 /** @param {Piece} piece */

@@ -22,5 +22,6 @@ export function styleOf(element, pseudo) {
  * @param {CSSStyleDeclaration} style
  */
 export function isMasked(style) {
-  return /^(disc|circle|square)$/.test(style.getPropertyValue('-webkit-text-security'))
+  const { webkitTextSecurity } = /** @type {{webkitTextSecurity?: string}} */ (style)
+  return !!webkitTextSecurity && webkitTextSecurity !== 'none'
 }
