@@ -109,11 +109,14 @@ func (t *Tab) insertText(ctx context.Context, text string) error {
 func (t *Tab) typeKeys(ctx context.Context, text string, delay time.Duration, stop func() bool) (whole bool, err error) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	characters := graphemes.FromString(text)
-	for first := true; characters.Next() && !stop(); first = false {
+	for first := true; characters.Next(); first = false {
 		if !first && delay > 0 {
 			if err := t.sleep(ctx, delay); err != nil {
 				return false, err
 			}
+		}
+		if stop() {
+			break
 		}
 		whole = characters.End() == len(text)
 		if k, ok := usLayout().keys[characters.Value()]; ok {

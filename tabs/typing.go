@@ -70,6 +70,10 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 	p, out, err := r.keysTo(ctx, target, request, func(p *prepared) (err error) {
 		text.Value = p.partFor(all)
 		whole, err = r.tab.typeKeys(ctx, text.Value, r.DelayMs.Or(0), func() bool {
+			// Word that the focus has left for another frame can lag behind the key's own reply, but not behind this one.
+			if len(r.tab.main.Children()) > 0 {
+				_, _ = r.tab.askAfter(ctx, r.activity, p.doc, "title", nil) // the next key reports a failure
+			}
 			r.tab.mu.Lock()
 			defer r.tab.mu.Unlock()
 			last := r.activity.signals[p.token]
