@@ -123,6 +123,7 @@ async function comesToRestChanged() {
   let now = look()
   for (const deadline = performance.now() + answerLimit; !isScriptless() && performance.now() < deadline; ) {
     await new Promise((resolve) => setTimeout(resolve, restTime))
+    await nextFrame() // the page hears only then that an animation has ended
     const last = now
     now = look()
     if (now === last && !drag.looks.includes(now) && !isSliding()) return true
