@@ -58,12 +58,13 @@ func (d *Document) header() string {
 
 func (d *Document) String() string {
 	var text strings.Builder
-	size := len(d.header())
+	header := d.header()
+	size := len(header)
 	for _, line := range d.Lines {
 		size += 1 + line.Indent + len(line.Text)
 	}
 	text.Grow(size)
-	text.WriteString(d.header())
+	text.WriteString(header)
 	for _, line := range d.Lines {
 		if line.runsOn {
 			text.WriteByte(' ')

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/tabrepl/tabrepl/protocol"
 )
 
 var hostAndPort = sync.OnceValue(func() *regexp.Regexp {
@@ -29,7 +31,7 @@ func ResolveURL(address, base string) (*whatwg.Url, error) {
 		u, err = whatwg.ParseRef(base, full)
 	}
 	if err != nil {
-		return nil, invalid("give a whole address, such as https://example.com/ or file:///path/page.html", "%q is not a URL", clip(address, 200))
+		return nil, invalid("give a whole address, such as https://example.com/ or file:///path/page.html", "%q is not a URL", protocol.Clip(address, 200))
 	}
 	if u.Scheme() == "javascript" {
 		return nil, invalid("run scripts with tab.evaluate", "a javascript: URL is not a page to go to")

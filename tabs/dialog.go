@@ -51,7 +51,7 @@ func (a *DialogAnswer) Decode(v schema.Value) error {
 
 func (d *Dialog) blocking() error {
 	return fail(protocol.CodeDialogOpen, "answer it with tab.dialog.accept() or tab.dialog.dismiss()",
-		"the page is waiting on a %s dialog: %q", d.Type, clip(d.Message, 300)).WithDetails(map[string]any{"dialog": d})
+		"the page is waiting on a %s dialog: %q", d.Type, protocol.Clip(d.Message, 300)).WithDetails(map[string]any{"dialog": d})
 }
 
 // answered sends the answer, and returns the dialog as it is to be reported.

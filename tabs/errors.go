@@ -46,8 +46,5 @@ func launchError(err error) error {
 	return err
 }
 
-// clip shortens text for a message.
-func clip(text string, limit int) string { return protocol.Clip(text, limit) }
-
 // quote shows a page's or a user's text in a message: on one line, and not at any length.
-func quote(text string) string { return fmt.Sprintf("%q", clip(text, 200)) }
+func quote(text string) string { return fmt.Sprintf("%q", protocol.Clip(text, 200)) }

@@ -333,7 +333,7 @@ func scriptError(e *runtime.ExceptionDetails) error {
 		err.Hint = "the script runs in the page, and cannot see the cell's variables: pass them as {arg}"
 	}
 	if stack != "" {
-		err = err.WithDetails(map[string]string{"pageStack": clip(text, 2000)})
+		err = err.WithDetails(map[string]string{"pageStack": protocol.Clip(text, 2000)})
 	}
 	return err
 }

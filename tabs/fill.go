@@ -185,7 +185,7 @@ func (r *run) readBack(ctx context.Context, p *prepared, out *outcome, text sche
 	hidden := p.Subject.Password || out.Password || text.Secret != ""
 	p.Subject.Password = p.Subject.Password || out.Password
 	if ok && (!out.hasValue || holds()) {
-		if r.result.Value = clip(out.Value, maxShownValue); hidden {
+		if r.result.Value = protocol.Clip(out.Value, maxShownValue); hidden {
 			r.result.Value = passwordMask
 		} else if !out.hasValue {
 			r.result.Value = nil
@@ -198,5 +198,5 @@ func (r *run) readBack(ctx context.Context, p *prepared, out *outcome, text sche
 			p.name(), utf8.RuneCountInString(out.Value), utf8.RuneCountInString(text.Value))
 	}
 	return fail(protocol.CodeValueMismatch, hint, "%s holds %s after %s was entered", p.name(), quote(out.Value), quote(text.Value)).
-		WithDetails(map[string]string{"expected": clip(text.Value, maxShownValue), "actual": clip(out.Value, maxShownValue)})
+		WithDetails(map[string]string{"expected": protocol.Clip(text.Value, maxShownValue), "actual": protocol.Clip(out.Value, maxShownValue)})
 }

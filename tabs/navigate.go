@@ -80,7 +80,7 @@ func (t *Tab) awaitMove(ctx context.Context, a *activity, url string) error {
 	if ok, err := t.waitUpTo(ctx, retryInterval, moved); ok || err != nil {
 		return err
 	}
-	return fail(protocol.CodeNavigationFailed, "look at the page: it may have unsaved changes", "cannot go to %s: the page cancelled the navigation", clip(url, 200))
+	return fail(protocol.CodeNavigationFailed, "look at the page: it may have unsaved changes", "cannot go to %s: the page cancelled the navigation", protocol.Clip(url, 200))
 }
 
 // Reload loads the page again. It also revives a crashed one.
@@ -229,12 +229,12 @@ func (t *Tab) abandon(err error, n navigation, url, awaited string, limit time.D
 	case !errors.Is(err, errNavigationTimeout):
 		return err
 	case !n.committed:
-		return fail(protocol.CodeTimeout, "check the server, or raise timeoutMs", "%s did not answer within %s", clip(url, 200), limit)
+		return fail(protocol.CodeTimeout, "check the server, or raise timeoutMs", "%s did not answer within %s", protocol.Clip(url, 200), limit)
 	case t.silence() > leastPatience && !t.awaitsServer(t.session):
 		return t.unresponsive(t.silence())
 	}
 	return fail(protocol.CodeTimeout, "the page is there, and can be used; pass waitUntil: 'commit', or raise timeoutMs",
-		"%s did not reach %s within %s", clip(url, 200), awaited, limit)
+		"%s did not reach %s within %s", protocol.Clip(url, 200), awaited, limit)
 }
 
 // endSpinningScript frees the thread of a page that is stuck, so that it can be left.
@@ -262,5 +262,5 @@ func navigationError(url, reason string) error {
 	if strings.Contains(reason, "ERR_CERT") {
 		hint = "to accept the certificate, start the session with --ignore-https-errors"
 	}
-	return fail(protocol.CodeNavigationFailed, hint, "cannot load %s: %s", clip(url, 200), cmp.Or(reason, "the browser shows an error page")).WithDispatched(true)
+	return fail(protocol.CodeNavigationFailed, hint, "cannot load %s: %s", protocol.Clip(url, 200), cmp.Or(reason, "the browser shows an error page")).WithDispatched(true)
 }

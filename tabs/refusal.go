@@ -22,7 +22,7 @@ func (r *run) explain(d *Document, trouble *problem, target *Target, p *prepared
 	case trouble.Reason == "changed":
 		now := r.tab.refs().ref(d, p.Change.ID)
 		return fail(protocol.CodeRefChanged, fmt.Sprintf("if that is what you mean, use %s, or pass allowChanged: true", now),
-			"%s was %s, and is now %s, as %s", target.Ref, observe.Sanitize(clip(p.Change.Was, 200)), observe.Sanitize(clip(p.Change.Now, 200)), now).
+			"%s was %s, and is now %s, as %s", target.Ref, observe.Sanitize(protocol.Clip(p.Change.Was, 200)), observe.Sanitize(protocol.Clip(p.Change.Now, 200)), now).
 			WithDetails(map[string]string{"was": p.Change.Was, "now": p.Change.Now, "ref": now})
 	case trouble.Reason != "stale" && trouble.Reason != "replaced":
 		return r.refusal(d, trouble, p)

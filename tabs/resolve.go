@@ -30,11 +30,11 @@ func (d *Document) candidate(e described) Candidate {
 func (c Candidate) String() string {
 	text := c.Role
 	if c.Name != "" {
-		text += " " + observe.Quote(clip(c.Name, 80))
+		text += " " + observe.Quote(protocol.Clip(c.Name, 80))
 	}
 	text += " " + c.Ref
 	if c.In != "" {
-		text += " in " + observe.Quote(clip(c.In, 80))
+		text += " in " + observe.Quote(protocol.Clip(c.In, 80))
 	}
 	return text
 }

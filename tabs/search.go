@@ -15,7 +15,7 @@ import (
 // frameGrace is how long a cross-site frame may be silent before a search leaves it out: an advert must not block it.
 const frameGrace = time.Second
 
-// How well a match serves (rankOf in page/search.js).
+// How well a match serves (ranking in page/search.js).
 const (
 	rankHidden = iota
 	rankBehindModal

@@ -44,15 +44,11 @@ func (d *Document) handle(ctx context.Context) (runtime.RemoteObjectID, error) {
 	if d.survey.document != "" {
 		return d.survey.document, nil
 	}
-	own, err := d.Handle(ctx, "ownDocument")
-	if err != nil {
-		return "", err
-	}
-	described, err := call(ctx, d.tab, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: runtime.RemoteObjectID(own)})
+	own, err := d.backendID(ctx, "ownDocument")
 	if err != nil {
 		return "", d.goneOr(err)
 	}
-	resolved, err := call(ctx, d.tab, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	resolved, err := call(ctx, d.tab, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: own})
 	if err != nil {
 		return "", d.goneOr(err)
 	}

@@ -2,7 +2,7 @@
 
 import { drawsLigatures, generatedText, iconCharacters } from './names.js'
 import { isMasked, styleOf } from './style.js'
-import { closest, parentOf } from './tree.js'
+import { closest, isSameKind, parentOf } from './tree.js'
 
 /**
  * Whether a box is clipped or scaled to nothing, turned away, or put off the page.
@@ -67,9 +67,7 @@ function isSlidOut(element, box) {
 
 /** @param {Element} element */
 function isOneOfRows(element) {
-  return [element.previousElementSibling, element.nextElementSibling].some(
-    (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
-  )
+  return [element.previousElementSibling, element.nextElementSibling].some((other) => isSameKind(element, other))
 }
 
 /**

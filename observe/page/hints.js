@@ -84,12 +84,13 @@ export function stateClasses(element, { states, hint }) {
 
 /**
  * @param {Element} element
- * @param {string} [tag]
  * @returns {string} what a mark with no content stands for, by its tooltip: a coloured dot, or a bar of a chart
  */
-export function tipOf(element, tag = element.localName) {
+export function tipOf(element) {
   const first = element.firstChild
-  const tip = first ? shapes.has(tag) && element.querySelector('title')?.textContent : element.getAttribute('title')
+  const tip = first
+    ? shapes.has(element.localName) && element.querySelector('title')?.textContent
+    : element.getAttribute('title')
   return tip && !shadowOf(element) && hasArea(element) ? tidy(tip.slice(0, maxTip)) : ''
 }
 

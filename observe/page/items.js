@@ -5,7 +5,7 @@ import { hasMark, markOf } from './marks.js'
 import { nameOf } from './names.js'
 import { words } from './roles.js'
 import { isMasked, styleOf } from './style.js'
-import { contains, everyChild, hasMetShadow, parentOf } from './tree.js'
+import { contains, everyChild, hasMetShadow, isSameKind, parentOf } from './tree.js'
 import { opaqueTags, tidy } from './visible.js'
 
 const maxPieces = 8
@@ -266,8 +266,7 @@ function isCard(element) {
  */
 function isTwin(element, other) {
   return (
-    other?.localName === element.localName &&
-    other.classList[0] === element.classList[0] &&
+    isSameKind(element, other) &&
     other.firstElementChild?.localName === element.firstElementChild?.localName &&
     other.lastElementChild?.localName === element.lastElementChild?.localName
   )

@@ -1,6 +1,7 @@
 // Elements that are controls only by their listeners or cursor. The debugger finds the listeners; Go hands them over.
 
 import { styleOf } from './style.js'
+import { isSameKind } from './tree.js'
 
 /** @type {WeakMap<Element, string>} */
 const listening = new WeakMap()
@@ -51,8 +52,7 @@ function isDelegate(element, kind) {
 function isPlainList(element) {
   const first = element.firstElementChild
   if (!first || element.childElementCount < 2 || !/absolute|fixed/.test(styleOf(element).position)) return false
-  const isLikeFirst = (/** @type {Element} */ item) =>
-    item.localName === first.localName && item.classList[0] === first.classList[0] && !!item.textContent?.trim()
+  const isLikeFirst = (/** @type {Element} */ item) => isSameKind(item, first) && !!item.textContent?.trim()
   return [...element.children].every(isLikeFirst) && !element.querySelector(controls)
 }
 

@@ -66,13 +66,12 @@ export function parentOf(node) {
 
 /**
  * @param {Node} node
- * @param {number} [limit] how many are enough
  * @returns {Node[]} its children in the flat tree
  */
-export function childrenOf(node, limit = Infinity) {
+export function childrenOf(node) {
   /** @type {Node[]} */
   const children = []
-  everyChild(node, (child) => children.push(child) < limit)
+  everyChild(node, (child) => children.push(child) > 0)
   return children
 }
 
@@ -114,6 +113,15 @@ export function contains(ancestor, node) {
   if (ancestor instanceof Document) return !!node?.isConnected
   if (ancestor.contains(node)) return true
   return node?.getRootNode() !== ancestor.getRootNode() && closest(node, (element) => element === ancestor) !== null
+}
+
+/**
+ * @param {Element} element
+ * @param {Element | null | undefined} other
+ * @returns {other is Element} whether the two have the same tag and first class, as the items of one list do
+ */
+export function isSameKind(element, other) {
+  return other?.localName === element.localName && other.classList[0] === element.classList[0]
 }
 
 /**

@@ -3,7 +3,7 @@
 
 import { isDeclaredItem } from '../../observe/page/items.js'
 import { nameOf } from '../../observe/page/names.js'
-import { contains, hasMetShadow, parentOf } from '../../observe/page/tree.js'
+import { contains, hasMetShadow, isSameKind, parentOf } from '../../observe/page/tree.js'
 import { linesOf } from './lines.js'
 
 /** @typedef {import('./lines.js').Line} Line */
@@ -251,12 +251,7 @@ export class Context {
       for (let above = parentOf(line.node); above && above !== scope; above = parentOf(above)) chain.push(above)
       const branch = chain.at(-1)
       if (branch === inner || chain.some(isDeclaredItem) || (isHeading(line, scope) && !isDeclaredItem(scope))) break
-      const isLikeInner =
-        branch &&
-        !branch.matches(cells) &&
-        branch.localName === inner.localName &&
-        branch.classList[0] === inner.classList[0]
-      if (isLikeInner && this.twins(branch).length) break
+      if (isSameKind(inner, branch) && !branch.matches(cells) && this.twins(branch).length) break
       own.push(line)
     }
     return own

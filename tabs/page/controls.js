@@ -2,8 +2,8 @@
 
 import { roleOf } from '../../observe/page/roles.js'
 import { checkedState, isDisabled } from '../../observe/page/states.js'
-import { closest } from '../../observe/page/tree.js'
 import { wholeOf } from './aim.js'
+import { labelledControl } from './fields.js'
 
 /** @param {Element} element */
 export function checkStateOf(element) {
@@ -13,7 +13,6 @@ export function checkStateOf(element) {
 
 /** @param {Element} element */
 export function isOff(element) {
-  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
-  const control = label instanceof HTMLLabelElement && label.control
+  const control = labelledControl(element)
   return isDisabled(element) || isDisabled(wholeOf(element)) || (!!control && isDisabled(control))
 }

@@ -34,6 +34,15 @@ export function fieldKind(element) {
 }
 
 /**
+ * @param {Element} element
+ * @returns {Element | null} the control of the label that it lies in, unless a link in the label takes its clicks
+ */
+export function labelledControl(element) {
+  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
+  return label instanceof HTMLLabelElement ? label.control : null
+}
+
+/**
  * A label stands for its control, and a wrapper, such as a web component's host, for the only one in it.
  * @param {Element} element
  * @param {(element: Element) => unknown} fits
@@ -42,8 +51,7 @@ export function fieldKind(element) {
  */
 export function controlFor(element, fits, hiddenToo = false) {
   if (fits(element)) return element
-  const label = closest(element, (above) => above instanceof HTMLLabelElement || roleOf(above) === 'link')
-  const control = label instanceof HTMLLabelElement && label.control
+  const control = labelledControl(element)
   if (control && fits(control)) return control
   if (element === document.body || element === document.documentElement) return element
   const inside = rootsIn(element)

@@ -3,7 +3,7 @@
 import { isDeclaredItem } from '../../observe/page/items.js'
 import { isEditingHost, words } from '../../observe/page/roles.js'
 import { isPassword } from '../../observe/page/states.js'
-import { childrenOf, shadowOf } from '../../observe/page/tree.js'
+import { everyChild } from '../../observe/page/tree.js'
 import { isInline, opaqueTags, tidy } from '../../observe/page/visible.js'
 
 export const maxLines = 24
@@ -84,15 +84,6 @@ function editableTitle(field) {
 }
 
 /**
- * Children one at a time, as only the first few of thousands may be wanted.
- * @param {Element} element
- */
-function* eachChild(element) {
-  if (element instanceof HTMLSlotElement) yield* childrenOf(element)
-  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) yield child
-}
-
-/**
  * Text runs on through inline markup, so that <mark>Bob</mark>by is one word. Links, buttons and blocks end a line.
  * @param {Element} root
  * @param {number} [names] how many names are enough; what follows them is then not to be relied on
@@ -138,14 +129,15 @@ export function linesOf(root, names = maxLines) {
     if (breaks) end(inCaption)
     if (attribute) [text, start] = [attribute, element]
     if (!opaqueTags.has(element.localName) && !(/** @type {HTMLElement} */ (element).isContentEditable)) {
-      for (const child of eachChild(element)) {
-        if (named >= names || lines.length >= maxLines || ++visits > maxVisits) break
+      everyChild(element, (child) => {
+        if (named >= names || lines.length >= maxLines || ++visits > maxVisits) return false
         if (child instanceof Element) visit(child, caption)
         else if (child instanceof Text && (!/\S/.test(child.data) || style.visibility === 'visible')) {
           text += child.data
           if (/\S/.test(child.data)) start ??= child
         }
-      }
+        return true
+      })
     }
     // A line that the limit cut short could pass for another.
     if (visits > maxVisits) start = null
