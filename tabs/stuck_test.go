@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/inspector"
+
+	"github.com/tabrepl/tabrepl/cdp"
 	"github.com/tabrepl/tabrepl/cdp/chrome"
 	"github.com/tabrepl/tabrepl/protocol"
 	"github.com/tabrepl/tabrepl/protocol/schema"
@@ -25,6 +28,18 @@ func pending(t *testing.T, tab *Tab) <-chan error {
 	}()
 	wantResult(t, tab, `"running"`)
 	return result
+}
+
+func TestCrashIsNotTakenForANavigation(t *testing.T) {
+	t.Parallel()
+	tab := ownBrowser(t, Options{})(site.Page("<button>Go</button>"))
+	call := pending(t, tab)
+	// Holding the event makes the caller wake after its document is dropped, and before its command is failed.
+	woken := make(chan struct{})
+	defer close(woken)
+	cdp.On(tab.session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { <-woken })
+	tab.session.Send("Page.crash", nil)
+	wantError(t, <-call, protocol.CodeTabCrashed, true)
 }
 
 func TestClosedTabFailsItsCalls(t *testing.T) {

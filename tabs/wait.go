@@ -113,7 +113,7 @@ func (t *Tab) awaitIn(ctx context.Context, gone <-chan struct{}, sent *cdp.Pendi
 		return err
 	}
 	if !isClosed(sent.Done()) {
-		return ErrDocumentGone
+		return cmp.Or(t.Ready(ctx), ErrDocumentGone) // a crash ends the document too
 	}
 	if err = sent.Result(result); err == nil {
 		return nil
