@@ -41,6 +41,7 @@ func (r *Realm) mendArrays() {
 		return r.ToValue(a.length)
 	})
 	patch("splice", func(a *arrayObject, arguments []sobek.Value) sobek.Value {
+		a.noticeHoles(splicedOut(a.values, arguments))
 		// A subclass or an own constructor would decide what kind of array comes back.
 		isPlain := a.recount() && a.prototype == r.ArrayPrototype && len(a.propNames) <= 1
 		if isPlain && len(arguments) == 2 && arguments[0].SameAs(r.ToValue(0)) && KindOf(arguments[1]) == Number {
@@ -49,6 +50,28 @@ func (r *Realm) mendArrays() {
 		a.values = slices.Grow(a.values, len(arguments)) // the engine would make no room to spare
 		return nil
 	})
+	patch("includes", func(a *arrayObject, arguments []sobek.Value) sobek.Value {
+		if len(arguments) == 0 || sobek.IsUndefined(arguments[0]) {
+			a.noticeHoles(a.values)
+		}
+		return nil
+	})
+}
+
+// splicedOut returns the values that splice may remove, without running a script to convert an argument.
+func splicedOut(values, arguments []sobek.Value) []sobek.Value {
+	if len(arguments) == 0 || KindOf(arguments[0]) != Number {
+		return values
+	}
+	start := arguments[0].ToInteger()
+	if start < 0 {
+		start = max(start+int64(len(values)), 0)
+	}
+	values = values[min(start, int64(len(values))):]
+	if len(arguments) == 1 || KindOf(arguments[1]) != Number {
+		return values
+	}
+	return values[:min(max(arguments[1].ToInteger(), 0), int64(len(values)))]
 }
 
 // ordinaryArray returns v if it is an array that may change freely, or else nil.
@@ -70,6 +93,18 @@ func (a *arrayObject) recount() (dense bool) {
 		a.objCount = len(a.values)
 	}
 	return a.objCount == len(a.values)
+}
+
+// noticeHoles corrects a count that makes a pass for dense, if this part of it shows otherwise.
+func (a *arrayObject) noticeHoles(part []sobek.Value) {
+	if a.objCount != len(a.values) || !slices.Contains(part, nil) {
+		return
+	}
+	for _, value := range a.values {
+		if value == nil {
+			a.objCount--
+		}
+	}
 }
 
 func (a *arrayObject) setValues(values []sobek.Value) {

@@ -13,16 +13,17 @@ func agree(t *testing.T, starts, steps []string) {
 	rapid.Check(t, func(t *rapid.T) {
 		mended, bare := NewRealm(), NewRealm()
 		mended.Mend()
-		source := "var x = " + rapid.SampledFrom(starts).Draw(t, "start") + ", seen = []\n"
+		start, source := rapid.SampledFrom(starts).Draw(t, "start"), "var seen = []\n"
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom(steps), 1, 25).Draw(t, "steps") {
 			step = strings.ReplaceAll(step, "N", fmt.Sprint(rapid.IntRange(-3, 50).Draw(t, "n")%rapid.SampledFrom([]int{4, 51}).Draw(t, "size")))
 			source += "try { const r = (" + step + "); seen.push(r?.constructor.name, Object.entries(Object(r)), String(r)) } catch (e) { seen.push(e.name) }\n"
 		}
 		source += "JSON.stringify([seen, x.length, Object.entries(x)])"
-		got, err := mended.RunString(source)
-		want, _ := bare.RunString(source)
+		got, err := mended.RunString("var x = " + start + "\n" + source)
+		// A proxy keeps the bare VM to the standard's own steps: its short cuts miscount the holes of an array.
+		want, _ := bare.RunString("var x = " + start + "\nif (Array.isArray(x)) x = new Proxy(x, {})\n" + source)
 		if err != nil || got.String() != want.String() {
-			t.Fatalf("%s\n got %v, %v\nwant %v", source, got, err, want)
+			t.Fatalf("x = %s\n%s\n got %v, %v\nwant %v", start, source, got, err, want)
 		}
 	})
 }
@@ -30,7 +31,17 @@ func agree(t *testing.T, starts, steps []string) {
 func TestQuickArrayMethodsAnswerAsTheSlowOnes(t *testing.T) {
 	agree(t,
 		[]string{"[]", "[1, 2, 3, 4, 5, 6]", "[1, , 3, , 5]", "Object.seal([1, 2])", "(class Sub extends Array {}).of(1, 2, 3)"},
-		[]string{"x.shift()", "x.pop()", "x.push(N)", "x.unshift()", "x.unshift(N, 1)", "x.splice(0, N)", "x.splice(N, 1, 7, 8)", "x.splice(N)", "x.length = Math.min(x.length, 4)"})
+		[]string{"x.shift()", "x.pop()", "x.push(N)", "x.unshift()", "x.unshift(N, 1)", "x.splice(0, N)", "x.splice(N, 1, 7, 8)", "x.splice(N)", "x.includes(undefined)", "x.length = Math.min(x.length, 4)"})
+}
+
+func TestAHoleStaysAHoleWhenLengthIsCut(t *testing.T) {
+	r := NewRealm()
+	r.Mend()
+	got, err := r.RunString(`const cut = () => Object.assign([1, , 3], {length: 2})
+		JSON.stringify([Object.keys(cut().splice(0)), Object.keys(cut().splice(0, 2)), cut().includes(undefined)])`)
+	if want := `[["0"],["0"],true]`; err != nil || got.String() != want {
+		t.Errorf("got %v, %v; want %s", got, err, want)
+	}
 }
 
 func TestTheEndOfAStringIsReadFromItsPieces(t *testing.T) {
