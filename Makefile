@@ -1,6 +1,7 @@
 GOLANGCI_LINT := v2.15.0
 BINARY := bin/tabrepl
 export CGO_ENABLED := 0
+export RAPID_SEED ?= 1
 
 .PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py bench dist soak cross race
 
