@@ -44,6 +44,7 @@ func (r *run) clickOn(ctx context.Context, target *Target, request prepareReques
 	if request.Clicks = clicks; clicks == 1 {
 		request.LastEvent = "click"
 	}
+	again := false
 	err = r.retry(ctx, func(waited time.Duration) error {
 		var local point
 		if p, local, err = r.aimNow(ctx, target, request, waited); err != nil || p.Kind == "done" {
@@ -81,7 +82,8 @@ func (r *run) clickOn(ctx context.Context, target *Target, request prepareReques
 			if _, err := r.askWithListeners(ctx, p.doc, "whyUnclicked", &out.Unclicked); err != nil {
 				return err
 			}
-			if out.Unclicked == "pushed" && clicks == 1 && !r.setOff() { // a person would click again
+			if out.Unclicked == "thwarted" && clicks == 1 && !again && !r.setOff() {
+				again = true // as a person would, once
 				return later(unclickedError(p, out))
 			}
 		}
@@ -181,6 +183,8 @@ func (r *run) check(ctx context.Context) error {
 		switch {
 		case err != nil:
 			return err
+		case !holds && out.Unclicked != "":
+			return unclickedError(p, out)
 		case !holds:
 			return fail(protocol.CodeValueMismatch, "the page refused the change: look for its message with tab.observe()",
 				"%s was clicked, but is not %sed", p.name(), r.Action.Action)

@@ -6,6 +6,7 @@ import { roleOf } from '../../observe/page/roles.js'
 import { checkedState, shownValue } from '../../observe/page/states.js'
 import { closest, contains, parentOf, referencedBy } from '../../observe/page/tree.js'
 import { isVisible, textOf, tidy } from '../../observe/page/visible.js'
+import { afterAnimationsOf } from './animations.js'
 import { isTextControl } from './fields.js'
 import { exactMatcher, fold, nameMatcher } from './match.js'
 import { Query } from './query.js'
@@ -143,11 +144,14 @@ function isChosen(option) {
  * @param {Choice} choice
  * @param {boolean} untouched true before we have opened it
  */
-export function findOption(id, choice, untouched) {
+export async function findOption(id, choice, untouched) {
   const chooser = elementOf(id)
   if (!chooser) return null
   if (untouched) {
     const showing = chooser.ariaExpanded === 'true' ? [] : new Query().select(optionSelector).filter(isVisible)
+    // Options that show under a chooser that says it is closed are mostly on their way out.
+    const [leaving] = showing.length && chooser.ariaExpanded === 'false' ? optionsOf(chooser) : []
+    if (leaving) await afterAnimationsOf(leaving)
     visit = { strangers: new Set(showing), shown: shownBy(chooser), labels: [] }
   }
   const options = optionsOf(chooser)

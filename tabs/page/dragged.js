@@ -4,6 +4,7 @@
 import { allRoots } from '../../observe/page/census.js'
 import { elementOf } from '../../observe/page/identity.js'
 import { contains, parentOf } from '../../observe/page/tree.js'
+import { runningAnimations } from './animations.js'
 import { elementAt } from './geometry.js'
 import { askAbout, listensFor, pathOf } from './listening.js'
 import { isScriptless, nextFrame } from './timing.js'
@@ -132,9 +133,7 @@ async function comesToRestChanged() {
 }
 
 function isSliding() {
-  const isBrief = (/** @type {Animation} */ animation) =>
-    animation.playState === 'running' && Number(animation.effect?.getComputedTiming().endTime) <= answerLimit
-  return document.getAnimations().some(isBrief)
+  return runningAnimations().some((animation) => Number(animation.effect?.getComputedTiming().endTime) <= answerLimit)
 }
 
 /** A press on a slider's track sets it, and the rest of the drag may add nothing. */

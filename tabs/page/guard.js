@@ -131,7 +131,7 @@ function onEvent(event) {
     return onHover(/** @type {MouseEvent} */ (event), guard)
   else if (guard.kind === 'keys' && keyEvents.includes(event.type)) onKey(event, guard)
   else if (guard.kind !== 'drop' || !dropEvents.includes(event.type)) return
-  if (guard.verdict === 'miss' || guard.strayed) return swallow(event)
+  if (guard.verdict === 'miss' || guard.strayed || guard.press?.withheld) return swallow(event)
   if (guard.events.push(event) > 20) guard.events.shift()
   if (event.type === guard.last?.type) {
     // This runs when the event's listeners have, and ahead of the rendering that they cause.

@@ -157,15 +157,18 @@ function showsPress(element) {
   return ariaStates(current) !== acting.states || (isField && contains(current, focusedElement()))
 }
 
-/** @returns {'' | 'disabled' | 'replaced' | 'removed' | 'pushed' | 'missed'} why a press that made no click did nothing, if so */
-export function whyUnclicked() {
+/**
+ * @returns {Promise<'' | 'disabled' | 'replaced' | 'removed' | 'thwarted' | 'missed'>} why a press that made no click
+ * did nothing, if so; thwarted is by something that will not happen again
+ */
+export async function whyUnclicked() {
   const { element, press } = acting
   const replaced = !element.isConnected && !!twinOf(element)
   if (press?.sufficed(replaced)) return ''
   if (replaced) return 'replaced'
   if (!isVisible(element)) return 'removed'
   if (isOff(element)) return 'disabled'
-  return press?.wasPushedAside() ? 'pushed' : 'missed'
+  return press?.wasPushedAside() || (await press?.wasCrossed()) ? 'thwarted' : 'missed'
 }
 
 /**

@@ -2,10 +2,12 @@
 // then a control that waits for the click has done nothing. But a menu may act on the press, and vanish.
 
 import { roleOf } from '../../observe/page/roles.js'
-import { contains, focusedElement } from '../../observe/page/tree.js'
+import { closest, contains, focusedElement } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
 import { reaches, wholeOf } from './aim.js'
+import { afterAnimationsOf } from './animations.js'
 import { isOff } from './controls.js'
+import { elementAt } from './geometry.js'
 import { askAbout, listensFor, pathOf } from './listening.js'
 
 const hearsClick = listensFor(/^(click|dblclick|auxclick|contextmenu)$/)
@@ -16,9 +18,13 @@ const workedByClick = `a[href]:not([href="#"],[href^="javascript:"]),form button
 /** An element with more children than this is not the wrapper of one widget. */
 const smallWidget = 8
 
+const isEntry = (/** @type {Element} */ element) => /^(option|menuitem)/.test(roleOf(element))
+
 /** Follows one press on an element, up to its click. */
 export class Press {
   clicked = false
+  /** The release came down on an entry of some other list, which would take that for a choice. */
+  withheld = false
   #element
   #path
   /** How much of the path is the control, or its label. */
@@ -65,6 +71,7 @@ export class Press {
     const arrives = reaches(this.#element, receiver) && (event.type === 'contextmenu' || !isOff(control))
     if (event.type === 'pointerup') {
       this.#released = arrives
+      this.withheld = !arrives && this.#isStrangeEntry(receiver)
       this.#captured = !!receiver?.hasPointerCapture(/** @type {PointerEvent} */ (event).pointerId)
       this.#resumeIf(arrives)
     } else if (arrives && /click|contextmenu/.test(event.type)) {
@@ -95,7 +102,7 @@ export class Press {
     if (this.#ownParts().some((part) => hearsClick(part) || part.matches(workedByClick))) {
       if (!vanished) return answered && element.hasAttribute('aria-haspopup')
       if (this.#isEntryForPress()) return true
-      return answered && (this.#released || this.#filled || /^(option|menuitem)/.test(roleOf(element)))
+      return answered && (this.#released || this.#filled || isEntry(element))
     }
     if (this.#captured || ![...path, document, window].some(hearsClick)) return true
     // Something around it listens for clicks, perhaps on its behalf.
@@ -109,6 +116,23 @@ export class Press {
   /** @returns {boolean} whether it was pushed aside as a field lost the focus, as by an error message, and ignores presses */
   wasPushedAside() {
     return this.#blurred && !this.#released && !this.#isUnderPointer() && !this.#ownParts().some(hearsPress)
+  }
+
+  /** @returns {Promise<boolean>} whether it ignores presses, and what covered it at the release has left by itself */
+  async wasCrossed() {
+    if (this.#released || this.#addedElsewhere || !this.#isUnderPointer() || this.#ownParts().some(hearsPress))
+      return false
+    const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (this.#last)
+    await afterAnimationsOf(elementAt({ x, y }))
+    return !this.#captured && reaches(this.#element, elementAt({ x, y }))
+  }
+
+  /** @param {Element | null} receiver */
+  #isStrangeEntry(receiver) {
+    const entry = closest(receiver, isEntry)
+    if (!entry || !this.#element.isConnected || contains(entry, this.#element)) return false
+    this.#note(this.#observer.takeRecords())
+    return !this.#addedElsewhere && !this.#element.matches('[aria-haspopup],[aria-expanded]')
   }
 
   /** An entry of a menu may listen for both, as the keyboard makes only clicks. */

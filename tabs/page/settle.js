@@ -1,6 +1,7 @@
 // Waiting for the page to change, and for it to stop changing.
 
 import { allRoots } from '../../observe/page/census.js'
+import { runningAnimations } from './animations.js'
 import { isScriptless } from './timing.js'
 
 /** An element that changes this often without growing is a clock or a spinner, and nobody waits for it. */
@@ -35,11 +36,12 @@ function judge(records) {
 
 /**
  * @param {MutationCallback} notice
+ * @param {Node[]} [roots]
  * @returns {MutationObserver} watching the document and its shadow roots
  */
-export function watch(notice) {
+export function watch(notice, roots = allRoots()) {
   const observer = new MutationObserver(notice)
-  for (const root of allRoots()) {
+  for (const root of roots) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
   }
   return observer
@@ -56,14 +58,15 @@ export async function quiet(still, limit) {
     const end = performance.now() + limit
     let lastNews = performance.now()
     let ticking = false
+    const roots = allRoots()
     const observer = watch((records) => {
       const { news, ticked } = judge(records)
       if (news) lastNews = performance.now()
       ticking ||= ticked
-    })
+    }, roots)
     const check = () => {
       const now = performance.now()
-      const owed = Math.max(lastNews + still - now, transitionLeft())
+      const owed = Math.max(lastNews + still - now, transitionLeft(runningAnimations(roots)))
       if (owed > 0 && now < end) return void setTimeout(check, Math.min(owed, end - now))
       observer.disconnect()
       resolve({ settled: owed <= 0, ticking })
@@ -72,12 +75,15 @@ export async function quiet(still, limit) {
   })
 }
 
-/** @returns {number} the milliseconds until the short, one-off animations have ended: a panel sliding in, say */
-function transitionLeft() {
+/**
+ * @param {Animation[]} running
+ * @returns {number} the milliseconds until the short, one-off ones have ended: a panel sliding in, say
+ */
+function transitionLeft(running) {
   let left = 0
-  for (const animation of document.getAnimations()) {
+  for (const animation of running) {
     const effect = animation.effect
-    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue
+    if (!(effect instanceof KeyframeEffect) || !effect.target) continue
     if ((activity.get(effect.target)?.ticks ?? 0) >= restlessAfter) continue
     if (animation instanceof CSSTransition && /color|shadow|fill|stroke/.test(animation.transitionProperty)) continue
     const end = Number(effect.getComputedTiming().endTime)

@@ -1,10 +1,8 @@
 // Whether an element has stopped moving. Watching it costs two frames, so that is done only when there is a sign.
 
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
+import { isRunning, runningAnimations, shortAnimation, timeLeft } from './animations.js'
 import { afterFrames } from './timing.js'
-
-/** An animation that ends within this time is waited for; one that never ends is given this long. */
-const shortAnimation = 1000
 
 const moves = /^(transform|translate|scale|rotate|offset[A-Z]\w*|clipPath)$/
 const laysOut =
@@ -17,18 +15,6 @@ const laysOut =
 function animates(animation, properties) {
   const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes()
   return keyframes.some((keyframe) => Object.keys(keyframe).some((name) => properties.test(name)))
-}
-
-/** @param {Animation} animation */
-function isRunning(animation) {
-  return animation.playState === 'running' && animation.timeline instanceof DocumentTimeline
-}
-
-/** @param {Animation} animation */
-function timeLeft(animation) {
-  const end = Number(animation.effect?.getComputedTiming().endTime)
-  const now = Number(animation.currentTime)
-  return animation.playbackRate < 0 ? now : end - now
 }
 
 /**
@@ -45,7 +31,7 @@ function isPlacedByScript(element) {
  * @returns {Promise<boolean>}
  */
 export async function isStill(element, waited) {
-  const running = new Set(document.getAnimations().filter(isRunning))
+  const running = new Set(runningAnimations([document]))
   for (let above = /** @type {Element | null} */ (element); above; above = parentOf(above)) {
     if (above.getRootNode() !== document) for (const a of above.getAnimations().filter(isRunning)) running.add(a)
   }
@@ -59,6 +45,7 @@ export async function isStill(element, waited) {
     )
   })
   if (carrying.some((animation) => timeLeft(animation) <= shortAnimation)) return false
+  // One that never ends is given as long as a short one.
   if (waited > shortAnimation && carrying.length && !carrying.some((a) => Number.isFinite(timeLeft(a)))) return true
 
   const suspect =
