@@ -15,6 +15,8 @@ type Capture struct {
 	View Band `json:"view"`
 	// Huge is set for a document that is too large for the debugger to search.
 	Huge bool `json:"huge"`
+	// Unasked is set if a custom element may have a role that only the debugger can tell.
+	Unasked bool `json:"unasked"`
 	// Omitted says what the capture left out to stay within its bounds.
 	Omitted []string `json:"omitted"`
 	Nodes   Nodes    `json:"events"`

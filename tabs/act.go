@@ -255,13 +255,23 @@ func (r *run) readUntil(ctx context.Context, p *prepared, out *outcome, limit ti
 		if err := r.tab.sleep(ctx, retryInterval); err != nil && !isEffect(err) {
 			return false, err
 		}
-		read, err := r.tab.askAfter(ctx, r.activity, p.doc, "readOutcome", out)
+		read, err := r.readAgain(ctx, p.doc, p.Subject.ID, "readOutcome", out)
 		if err != nil {
 			return false, err
 		}
 		out.unread = !read
 	}
 	return true, nil
+}
+
+// readAgain is askAfter for a function that reads the states of an element, or with id 0 of any.
+func (r *run) readAgain(ctx context.Context, d *Document, id int, function string, result any, args ...any) (bool, error) {
+	if !r.isLeaving() {
+		if err := d.refreshInternals(ctx, id); err != nil {
+			return false, unlessEffect(err)
+		}
+	}
+	return r.tab.askAfter(ctx, r.activity, d, function, result, args...)
 }
 
 // lost is the error for input that the element's document never saw.

@@ -68,6 +68,9 @@ func (r *run) selectARIA(ctx context.Context, p *prepared) error {
 func (r *run) revealOption(ctx context.Context, p *prepared, index int) (list optionList, err error) {
 	choice, chooser := (*r.Value)[index], r.ownTarget(p.doc, p.Subject.ID)
 	look := func(untouched bool) error {
+		if err := p.doc.refreshInternals(ctx, 0); err != nil {
+			return err
+		}
 		var found *optionList
 		if err := p.doc.Call(ctx, "findOption", &found, p.Subject.ID, choice.option, untouched); err != nil {
 			return err
@@ -122,7 +125,7 @@ type choiceState struct {
 }
 
 func (r *run) readChoice(ctx context.Context, p *prepared, option described) (state choiceState, err error) {
-	read, err := r.tab.askAfter(ctx, r.activity, p.doc, "readChoice", &state, p.Subject.ID, option)
+	read, err := r.readAgain(ctx, p.doc, 0, "readChoice", &state, p.Subject.ID, option)
 	if err == nil && !read {
 		err = errLeaving
 	}

@@ -45,6 +45,13 @@ func TestDiffWaitsForRequests(t *testing.T) {
 	wantParts(t, seen(t, tab, ObserveOptions{Diff: true}), "+ Saved", "!Saving")
 }
 
+func TestDiffWaitsForAnAnimationInAShadowRoot(t *testing.T) {
+	tab := openHTML(t, `<p>Page<div id=host><template shadowrootmode=open><p>Menu</template></div>`)
+	seen(t, tab, ObserveOptions{})
+	evalJSON(t, tab, `document.body.append('Done'); host.shadowRoot.firstChild.animate({opacity: [1, 0]}, {duration: 500, fill: 'forwards'}); 0`)
+	wantParts(t, seen(t, tab, ObserveOptions{Diff: true}), "- Menu", "+ Done")
+}
+
 func TestOnlyRealChangesKeepAPageUnsettled(t *testing.T) {
 	tab := openHTML(t, `<p id=clock></p><div id=wheel>*</div><p id=log></p><script>
 		setInterval(() => { clock.innerHTML = '<b>' + new Date().toISOString() + '</b>'; wheel.style.rotate = Date.now() % 360 + 'deg' }, 10)

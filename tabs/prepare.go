@@ -59,6 +59,9 @@ func (r *run) prepareNow(ctx context.Context, target *Target, request prepareReq
 		p := &prepared{doc: d, token: tokens.Add(1)}
 		request.Spec, request.Token, request.Framed = s, p.token, d.frameID != t.main.id
 		r.doc, r.guards = d, []*Document{d}
+		if err := d.refreshInternals(ctx, s.ID); err != nil {
+			return p, err
+		}
 		r.forgetArrivals()
 		// The first search of a document may have to lay it out, which is slow but no fault of the page.
 		if s.ID != 0 || d.searched.Swap(true) {

@@ -69,6 +69,8 @@ func TestObserveSaysNothingTwice(t *testing.T) {
 		{"brackets around a link", `Title[<a href=#>edit</a>]`, "Title[[edit]](e_)"},
 		{"rows", `<table><tr><td>Ann` + row + `<tr><td>Bob` + row + `</table>`,
 			"[table e_]:\n | Ann | [combobox e_ = \"a\" options \"a\" \"b\" \"c\"] |\n | Bob | [combobox e_ = \"a\" options as e_] |"},
+		{"a listener on a control's face", `<div role=tab><b onclick=";">Cart</b></div><div role=tab>Pay <b onclick=";">x</b></div>`, "[tab \"Cart\" e_]\n[tab e_]: Pay [clickable \"x\" e_]"},
+		{"a label that has faded for its twin", `<div role=combobox aria-label=Size><span style="opacity:0">Size</span> Large</div>`, `[combobox "Size" e_ = "Large"]`},
 		{"a column of cards", `<div style="cursor:grab"><div draggable=true>One <img alt=Ann width=9 height=9></div><div draggable=true>Two</div></div>`,
 			"[draggable e_]:\n [draggable \"One\" e_ img \"Ann\"]\n [draggable \"Two\" e_]"},
 	} {

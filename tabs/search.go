@@ -184,13 +184,19 @@ func (s *searcher) ask(ctx context.Context, d *Document, target Target, owners [
 		MayHide bool          `json:"mayHide"`
 		Invalid string        `json:"invalid"`
 	}
+	spec := s.tab.specFor(d, &target)
 	for adopt, again := s.thorough, true; again; adopt, again = true, reply.MayHide && !adopt {
+		learn := d.refreshInternals
 		if adopt {
 			if err := d.adoptClosedRoots(ctx); err != nil {
 				return nil, err
 			}
+			learn = d.askInternals
 		}
-		args := append([]any{s.token, s.tab.specFor(d, &target), adopt}, owners...)
+		if err := learn(ctx, spec.ID); err != nil {
+			return nil, err
+		}
+		args := append([]any{s.token, spec, adopt}, owners...)
 		if err := d.Call(ctx, "search", &reply, args...); err != nil {
 			return nil, err
 		}

@@ -35,6 +35,8 @@ type survey struct {
 
 	finds  atomic.Int64 // how often something was handed over
 	steady atomic.Bool  // the last survey found nothing new
+
+	usesInternals atomic.Bool // some custom element declares its role through ElementInternals
 }
 
 // handle returns the document node in the page's own world. It needs the survey locked.

@@ -9,7 +9,7 @@ import { iconIn, isChosen, isSeen, stateClasses, tipOf } from './hints.js'
 import { elementOf } from './identity.js'
 import { extentOf, isDataTable, spansOf } from './layout.js'
 import { affordanceOf } from './listeners.js'
-import { nameOf } from './names.js'
+import { nameOf, reportedName } from './names.js'
 import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
 import { touches } from './rects.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
@@ -44,7 +44,8 @@ class Observer extends Walker {
   marksLinks = true
   #flow = new Flow(this.events)
   #cursor = 'auto'
-  #inControl = false
+  /** @type {Described | null} the one that the walk is in */
+  #control = null
   #inTable = false
   /** @type {Element | null} */
   #root = null
@@ -93,7 +94,7 @@ class Observer extends Walker {
       return
     }
     const cursor = this.#cursor
-    const inControl = this.#inControl
+    const control = this.#control
     const inTable = this.#inTable
     const inRow = this.#inRow
     const struck = this.#struck
@@ -105,7 +106,7 @@ class Observer extends Walker {
     }
     if (node) this.#flow.open(node, place)
     if (node) this.#inRow = node.kind === 'row'
-    this.#inControl ||= node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))
+    if (node?.kind === 'control' && controlRoles.has(/** @type {string} */ (node.role))) this.#control = node
     this.#struck = this.#generated.isStruck(element, tag, style, struck)
     if (node?.value === undefined || holdsControls(element)) this.#inside(element, style, place, node)
     if (node?.kind === 'cell' && this.#flow.isEmpty(node) && place.visible) this.#iconOf(element, place)
@@ -113,7 +114,7 @@ class Observer extends Walker {
     if (tag === 'img' && element.hasAttribute('usemap') && place.inView) this.#areas(element, place)
     this.#flow.separate(place)
     this.#cursor = cursor
-    this.#inControl = inControl
+    this.#control = control
     this.#inTable = inTable
     this.#inRow = inRow
     this.#struck = struck
@@ -171,7 +172,7 @@ class Observer extends Walker {
     if (place.inView && (gaugeRoles.has(role) || mediaTags.has(element.localName))) {
       return { ...this.nodes.control(element, role), role: role || element.localName }
     }
-    const tip = !role && place.inView && !this.#inControl && tipOf(element)
+    const tip = !role && place.inView && !this.#control && tipOf(element)
     if (tip) return { kind: 'image', role: 'img', name: tip }
     const noteworthy = element === this.#root ? !!this.options.root : element.getAttribute('aria-busy') === 'true'
     return noteworthy ? this.nodes.region(element, role, place) : null
@@ -207,8 +208,11 @@ class Observer extends Walker {
    */
   #affordance(element, style) {
     const inherited = this.#cursor
-    // Inside a control the cursor is the control's.
-    if (this.#inControl) return affordanceOf(element, '')
+    // Inside a control the cursor is the control's, and so is a listener on what holds all its text.
+    if (this.#control) {
+      const kind = affordanceOf(element, '')
+      return kind === 'clickable' && this.#control.name && reportedName(element) === this.#control.name ? '' : kind
+    }
     this.#cursor = style.cursor
     // An inherited pointer makes a control only of what also takes the focus: the days of a calendar, say.
     const own = this.#cursor !== inherited || (inherited === 'pointer' && element.hasAttribute('tabindex'))
@@ -239,7 +243,7 @@ class Observer extends Walker {
       case 'group':
         return nameOf(element, role) && element.localName !== 'details' ? this.nodes.region(element, role, place) : null
       case 'img': {
-        const name = place.inView && !this.#inControl && nameOf(element, role)
+        const name = place.inView && !this.#control && nameOf(element, role)
         return name ? { kind: 'image', role, name } : null
       }
     }

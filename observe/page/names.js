@@ -1,5 +1,6 @@
 // Accessible names (https://www.w3.org/TR/accname-1.2/), following Chrome where it departs from the standard.
 
+import { ariaOf } from './internals.js'
 import { controlRoles, roleOf, words } from './roles.js'
 import { hasAria, isPassword, shownValue } from './states.js'
 import { isMasked, styleOf } from './style.js'
@@ -82,9 +83,7 @@ export function reportedName(element, role = roleOf(element)) {
 export function labelsOf(element) {
   const naming = { subject: element, referenced: false, hidden: false, generated: true }
   const labels = nativeLabels(element).map((label) => referencedName(label, naming, 0))
-  return [labelledByName(element, naming, 0), element.getAttribute('aria-label') ?? '', ...labels]
-    .map(clean)
-    .filter(Boolean)
+  return [labelledByName(element, naming, 0), ariaOf(element, 'aria-label') ?? '', ...labels].map(clean).filter(Boolean)
 }
 
 /** @param {string} name */
@@ -130,7 +129,7 @@ function referencedName(label, naming, depth) {
 function authoredName(element, naming, depth) {
   const labelled = labelledByName(element, naming, depth)
   if (labelled.trim()) return labelled
-  const label = element.getAttribute('aria-label')
+  const label = ariaOf(element, 'aria-label')
   if (label?.trim()) return label
   if (depth === 0) {
     let text = ''

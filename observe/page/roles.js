@@ -1,5 +1,6 @@
 // ARIA roles, as Chrome's accessibility tree gives them.
 
+import { ariaOf, orDeclaring } from './internals.js'
 import { closest, parentOf } from './tree.js'
 
 /** @param {string} list */
@@ -47,7 +48,7 @@ const sectioning = words('article aside main nav section')
  * @returns {string} its role; '' for an element that has none, and 'iframe' for a frame
  */
 export function roleOf(element) {
-  const declared = element.getAttribute('role')
+  const declared = ariaOf(element, 'role')
   if (!declared) return implicitRole(element)
   for (const token of declared.toLowerCase().split(/\s+/)) {
     const role = roleSynonyms.get(token) ?? token
@@ -73,7 +74,7 @@ const variableTags = pairs(`link:a,area button:input,summary checkbox:input radi
  */
 export function selectorForRole(role) {
   const tags = [...tagRoles].filter(([, tagRole]) => tagRole === role).map(([tag]) => tag)
-  return ['[role]', ...tags, variableTags.get(role) ?? []].flat().join()
+  return [orDeclaring('[role]'), ...tags, variableTags.get(role) ?? []].flat().join()
 }
 
 /** @param {Element} element */
@@ -146,6 +147,6 @@ export function isEditingHost(element) {
 
 /** @param {Element} heading */
 export function headingLevel(heading) {
-  const level = Number(heading.getAttribute('aria-level') ?? heading.localName[1])
+  const level = Number(ariaOf(heading, 'aria-level') ?? heading.localName[1])
   return Number.isInteger(level) && level >= 1 ? Math.min(level, 6) : 2
 }

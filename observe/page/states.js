@@ -1,5 +1,6 @@
 // The states and value of a control.
 
+import { ariaOf } from './internals.js'
 import { isEditingHost, words } from './roles.js'
 import { isMasked, styleOf } from './style.js'
 import { closest, focusedElement } from './tree.js'
@@ -62,7 +63,7 @@ export function shownValue(element, role) {
     return element.value.toWellFormed()
   }
   if (ranges.has(role)) {
-    const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow')
+    const declared = ariaOf(element, 'aria-valuetext') ?? ariaOf(element, 'aria-valuenow')
     if (declared !== null) return tidy(declared)
     if (element instanceof HTMLMeterElement) return String(element.value)
     const known = element instanceof HTMLProgressElement && element.position >= 0
@@ -70,7 +71,8 @@ export function shownValue(element, role) {
   }
   // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are in its layout
   if (isEditingHost(element)) return /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed()
-  return role === 'textbox' || role === 'searchbox' || role === 'combobox' ? textOf(element) : undefined
+  if (role !== 'textbox' && role !== 'searchbox' && role !== 'combobox') return undefined
+  return textOf(element, Number.POSITIVE_INFINITY, (inner, style) => inner !== element && style.opacity === '0')
 }
 
 /**
@@ -79,6 +81,7 @@ export function shownValue(element, role) {
  */
 export function isDisabled(element) {
   if (element.localName !== 'a' && element.matches(':disabled')) return true
+  if (element.localName.includes('-') && ariaOf(element, 'aria-disabled') === 'true') return true
   const inPlainTree = !element.assignedSlot && element.getRootNode() === document
   const marked = inPlainTree
     ? element.closest('[aria-disabled]')
@@ -103,7 +106,7 @@ export function checkedState(element, role) {
  * @param {string} attribute
  */
 function tristate(element, attribute) {
-  const value = element.getAttribute(attribute)?.toLowerCase()
+  const value = ariaOf(element, attribute)?.toLowerCase()
   if (value === 'mixed') return value
   return value === 'true' || value === 'false' ? value === 'true' : undefined
 }
@@ -113,7 +116,7 @@ function tristate(element, attribute) {
  * @param {string} attribute
  */
 function isOn(element, attribute) {
-  const value = element.getAttribute(attribute)
+  const value = ariaOf(element, attribute)
   return !!value && value !== 'false' && value !== 'none'
 }
 

@@ -3,6 +3,7 @@
 
 import { isHuge } from './census.js'
 import { isLegible } from './hidden.js'
+import { isUnasked } from './internals.js'
 import { formulaOf } from './math.js'
 import { reordered } from './order.js'
 import { Places } from './place.js'
@@ -35,6 +36,7 @@ export class Walker {
   #elements = 0
   #characters = 0
   #stopped = false
+  #unasked = false
   #deadline = performance.now() + maxMilliseconds
   #places
   /** @type {Text | null} the latest text, unless it ends in white space */
@@ -55,7 +57,8 @@ export class Walker {
    */
   encode(facts) {
     const { events, omitted } = this
-    return { url: location.href, title: document.title, huge: isHuge(), ...facts, omitted: [...omitted], events }
+    const page = { url: location.href, title: document.title, huge: isHuge(), unasked: this.#unasked }
+    return { ...page, ...facts, omitted: [...omitted], events }
   }
 
   /**
@@ -96,6 +99,7 @@ export class Walker {
       if (place.inView) this.text(` ${textOf(element, 2000)} `, false, place)
     } else if (place) {
       if (++this.#elements > maxElements) this.#stop(`${maxElements} elements`)
+      this.#unasked ||= isUnasked(element)
       const parts = !place.inline || (tag === 'a' && this.marksLinks)
       if (parts) this.#unspaced = null
       this.element(element, style, place)

@@ -7,6 +7,15 @@ import { afterFrames } from './timing.js'
 /** An animation that ends within this time is waited for. */
 export const shortAnimation = 1000
 
+/**
+ * @param {Animation} animation
+ * @param {RegExp} properties
+ */
+export function animates(animation, properties) {
+  const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes()
+  return keyframes.some((keyframe) => Object.keys(keyframe).some((name) => properties.test(name)))
+}
+
 /** @param {Animation} animation */
 export function isRunning(animation) {
   return animation.playState === 'running' && animation.timeline instanceof DocumentTimeline

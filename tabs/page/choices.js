@@ -1,6 +1,7 @@
 // The options of a <select>, and of its ARIA look-alikes.
 
 import { elementOf } from '../../observe/page/identity.js'
+import { ariaOf, orDeclaring } from '../../observe/page/internals.js'
 import { nameOf } from '../../observe/page/names.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { checkedState, shownValue } from '../../observe/page/states.js'
@@ -21,6 +22,7 @@ import { describe } from './search.js'
 
 const optionSelector =
   '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],[role=radiogroup] [type=radio]'
+const optionRoles = /^(option|menuitem\w*|treeitem|radio)$/
 const maxListed = 20
 
 /**
@@ -37,7 +39,10 @@ let visit = { strangers: new Set(), shown: '', labels: [] }
 /** @param {Element} element */
 export function isChooser(element) {
   const role = roleOf(element)
-  return /^(combobox|listbox|radiogroup|menu|tree)$/.test(role) || /listbox|menu|true/.test(element.ariaHasPopup ?? '')
+  return (
+    /^(combobox|listbox|radiogroup|menu|tree)$/.test(role) ||
+    /listbox|menu|true/.test(ariaOf(element, 'aria-haspopup') ?? '')
+  )
 }
 
 /** @param {Element} option */
@@ -74,17 +79,23 @@ export function listed(options) {
   return options.slice(0, maxListed).map(labelOf)
 }
 
+function visibleOptions() {
+  const isOption = (/** @type {Element} */ element) =>
+    element.matches(optionSelector) || optionRoles.test(roleOf(element))
+  return new Query().select(orDeclaring(optionSelector)).filter((element) => isOption(element) && isVisible(element))
+}
+
 /**
  * @param {Element} chooser
  * @returns {Element[]} its visible options: inside it, in the popup that it names, or else in any that is open
  */
 function optionsOf(chooser) {
-  const all = new Query().select(optionSelector).filter(isVisible)
+  const all = visibleOptions()
   const holders = [chooser, ...referencedBy(chooser, 'aria-controls'), ...referencedBy(chooser, 'aria-owns')]
   const own = all.filter((option) => holders.some((holder) => contains(holder, option)))
   const unseen = holders.slice(1).find(isForScreenReaders)
   if (unseen) return optionsBeside(unseen)
-  if (own.length || holders.length > 1 || !hasPopup(chooser) || chooser.ariaExpanded === 'false') return own
+  if (own.length || holders.length > 1 || !hasPopup(chooser) || ariaOf(chooser, 'aria-expanded') === 'false') return own
   return all.filter((option) => roleOf(option) !== 'radio' && !visit.strangers.has(option))
 }
 
@@ -131,12 +142,12 @@ function leafThrough(options) {
 
 /** @param {Element} chooser */
 function hasPopup(chooser) {
-  return roleOf(chooser) === 'combobox' || chooser.hasAttribute('aria-haspopup')
+  return roleOf(chooser) === 'combobox' || ariaOf(chooser, 'aria-haspopup') !== null
 }
 
 /** @param {Element} option */
 function isChosen(option) {
-  return option.ariaSelected === 'true' || checkedState(option, roleOf(option)) === true
+  return ariaOf(option, 'aria-selected') === 'true' || checkedState(option, roleOf(option)) === true
 }
 
 /**
@@ -148,9 +159,9 @@ export async function findOption(id, choice, untouched) {
   const chooser = elementOf(id)
   if (!chooser) return null
   if (untouched) {
-    const showing = chooser.ariaExpanded === 'true' ? [] : new Query().select(optionSelector).filter(isVisible)
+    const showing = ariaOf(chooser, 'aria-expanded') === 'true' ? [] : visibleOptions()
     // Options that show under a chooser that says it is closed are mostly on their way out.
-    const [leaving] = showing.length && chooser.ariaExpanded === 'false' ? optionsOf(chooser) : []
+    const [leaving] = showing.length && ariaOf(chooser, 'aria-expanded') === 'false' ? optionsOf(chooser) : []
     if (leaving) await afterAnimationsOf(leaving)
     visit = { strangers: new Set(showing), shown: shownBy(chooser), labels: [] }
   }
@@ -159,9 +170,10 @@ export async function findOption(id, choice, untouched) {
   const searchable = isTextControl(chooser) && !chooser.readOnly && chooser.inputMode !== 'none'
   visit.labels = options.map(labelOf)
   if (!untouched && !found.length && !searchable && choice.index === undefined) leafThrough(options)
-  const multiple = options.length > 0 && closest(options[0], (above) => above.ariaMultiSelectable === 'true') !== null
+  const multiple =
+    options.length > 0 && closest(options[0], (above) => ariaOf(above, 'aria-multiselectable') === 'true') !== null
   return {
-    open: options.length > 0 || chooser.ariaExpanded === 'true' || !hasPopup(chooser),
+    open: options.length > 0 || ariaOf(chooser, 'aria-expanded') === 'true' || !hasPopup(chooser),
     searchable,
     multiple,
     // In a popup that holds one choice, aria-selected often marks only the highlighted option.
@@ -183,7 +195,7 @@ export function readChoice(id, { id: optionId, name: label, role }) {
   const option = elementOf(optionId)
   const listing = !!option && isVisible(option)
   if (!chooser) return { holds: !!option && isChosen(option), shown: '' }
-  const multiple = listing && closest(option, (above) => above.ariaMultiSelectable === 'true')
+  const multiple = listing && closest(option, (above) => ariaOf(above, 'aria-multiselectable') === 'true')
   if (!hasPopup(chooser) || multiple) {
     const holds = listing ? isChosen(option) : optionsOf(chooser).some((o) => isChosen(o) && labelOf(o) === label)
     return { holds, shown: optionsOf(chooser).filter(isChosen).map(labelOf).join(', ') }

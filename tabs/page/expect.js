@@ -1,6 +1,7 @@
 // What tab.expect reads of one document.
 
 import { elementOf } from '../../observe/page/identity.js'
+import { ariaOf } from '../../observe/page/internals.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { isPassword, passwordMask, shownValue } from '../../observe/page/states.js'
 import { textOf, tidy } from '../../observe/page/visible.js'
@@ -67,12 +68,13 @@ export function inspect(id, wanted) {
  */
 function valueFacts(target, wanted) {
   if (!wanted) return {}
-  const element = controlFor(
-    target,
-    (inner) => fieldKind(inner) || isChooser(inner) || inner.hasAttribute('aria-valuenow'),
-  )
+  const element = controlFor(target, (inner) => fieldKind(inner) || isChooser(inner) || ariaOf(inner, 'aria-valuenow'))
   const shown = fieldKind(element) ? valueIn(element) : shownValue(element, roleOf(element))
-  const forms = [shown, element.ariaValueNow, element instanceof HTMLSelectElement ? element.value : undefined]
+  const forms = [
+    shown,
+    ariaOf(element, 'aria-valuenow'),
+    element instanceof HTMLSelectElement ? element.value : undefined,
+  ]
   const hasValue = forms.some((form) => typeof form === 'string' && exactMatcher(wanted)(form))
   const password = isPassword(element)
   return { hasValue, password, value: password ? shown && passwordMask : shown?.slice(0, excerptLength) }

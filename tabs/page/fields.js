@@ -1,6 +1,7 @@
 // Text fields: which element takes the text, giving it the focus, and what it then holds.
 
 import { editorAround } from '../../observe/page/editors.js'
+import { orDeclaring } from '../../observe/page/internals.js'
 import { roleOf } from '../../observe/page/roles.js'
 import { closest, contains, focusedElement, rootsIn } from '../../observe/page/tree.js'
 import { isVisible } from '../../observe/page/visible.js'
@@ -55,7 +56,7 @@ export function controlFor(element, fits, hiddenToo = false) {
   if (control && fits(control)) return control
   if (element === document.body || element === document.documentElement) return element
   const inside = rootsIn(element)
-    .flatMap((root) => [...root.querySelectorAll('input,textarea,select,[contenteditable],[role]')])
+    .flatMap((root) => [...root.querySelectorAll(orDeclaring('input,textarea,select,[contenteditable],[role]'))])
     .filter((inner) => fits(inner) && (hiddenToo || (isVisible(inner) && roleOf(inner))))
   const outermost = inside.filter(
     (inner) => !inside.slice(0, 10).some((other) => other !== inner && contains(other, inner)),

@@ -1,6 +1,7 @@
 // The elements of this document that a target means.
 
 import { elementOf } from '../../observe/page/identity.js'
+import { ariaOf, orDeclaring } from '../../observe/page/internals.js'
 import { labelsOf, nameOf, reportedName } from '../../observe/page/names.js'
 import { roleOf, selectorForRole } from '../../observe/page/roles.js'
 import { statesOf } from '../../observe/page/states.js'
@@ -122,7 +123,7 @@ export class Query {
     if (spec.focused) sources.push(only(focusedElement()))
     if (spec.x !== undefined) sources.push(only(elementAt({ x: spec.x, y: spec.y ?? 0 })))
     if (spec.role) sources.push(this.select(selectorForRole(spec.role)))
-    if (spec.label) sources.push(this.select(labelled))
+    if (spec.label) sources.push(this.select(orDeclaring(labelled)))
     if (spec.placeholder) sources.push(this.select('[placeholder],[aria-placeholder]'))
     if (spec.testid) sources.push(this.select(testAttributes.map((name) => `[${name}]`).join()))
     if (spec.selector) sources.push(this.select(spec.selector))
@@ -143,7 +144,7 @@ export class Query {
     if (spec.role) yield (element) => roleOf(element) === spec.role
     if (spec.testid) yield attributeTest(testAttributes, exactMatcher(spec.testid))
     if (spec.placeholder) yield attributeTest(['placeholder', 'aria-placeholder'], nameMatcher(spec.placeholder))
-    if (spec.level) yield (element) => Number(element.getAttribute('aria-level') ?? element.localName[1]) === spec.level
+    if (spec.level) yield (element) => Number(ariaOf(element, 'aria-level') ?? element.localName[1]) === spec.level
     if (spec.hasText) {
       const matches = withDrawnSymbols(
         spec.hasText,

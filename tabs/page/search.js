@@ -2,6 +2,7 @@
 
 import { liveAttributes } from '../../observe/page/attributes.js'
 import { idOf } from '../../observe/page/identity.js'
+import { isUnasked, orDeclaring } from '../../observe/page/internals.js'
 import { Items, itemOf } from '../../observe/page/items.js'
 import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, selectorForRole } from '../../observe/page/roles.js'
@@ -73,14 +74,13 @@ const cleared = new WeakMap()
 /**
  * @param {Query} query
  * @param {boolean} [adopted] Go has just handed over every closed root
- * @returns {boolean} whether there may be a closed root that we have yet to adopt
+ * @returns {boolean} whether there may be a closed root that we have yet to adopt, or a role that we have yet to ask for
  */
 export function mayHideMatches(query, adopted) {
-  const hosts = query
-    .select(suspects)
-    .filter((element) => /-|^(div|span)$/.test(element.localName) && !shadowOf(element))
+  const found = query.select(suspects).filter((element) => /-|^(div|span)$/.test(element.localName))
+  const hosts = found.filter((element) => !shadowOf(element))
   if (adopted) for (const host of hosts) cleared.set(host, host.matches(':defined'))
-  return hosts.some((host) => cleared.get(host) !== host.matches(':defined'))
+  return hosts.some((host) => cleared.get(host) !== host.matches(':defined')) || found.some(isUnasked)
 }
 
 /**
@@ -182,7 +182,7 @@ export function nearMisses(spec, limit) {
   const pool = new Set([
     ...(spec.role ? query.select(selectorForRole(spec.role)).slice(0, maxPool) : []),
     ...query
-      .select('a[href],button,input,select,textarea,summary,[role],[contenteditable],[data-testid]')
+      .select(orDeclaring('a[href],button,input,select,textarea,summary,[role],[contenteditable],[data-testid]'))
       .slice(0, maxPool),
     ...(pattern?.text ? byText(query, { regexp: { source: asRegExpSource(pattern.text), flags: 'i' } }) : []).slice(
       0,

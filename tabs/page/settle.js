@@ -1,13 +1,15 @@
 // Waiting for the page to change, and for it to stop changing.
 
 import { allRoots } from '../../observe/page/census.js'
-import { runningAnimations } from './animations.js'
+import { animates, runningAnimations } from './animations.js'
 import { isScriptless } from './timing.js'
 
 /** An element that changes this often without growing is a clock or a spinner, and nobody waits for it. */
 const restlessAfter = 4
 /** It is one no longer once it has been still for this long. */
 const restMilliseconds = 1500
+/** The first four are a keyframe's own fields. */
+const moreThanPaint = /^(?!(offset|computedOffset|easing|composite)$|.*(color|shadow|fill|stroke|outline))/i
 
 /** @type {WeakMap<Node, {ticks: number, longest: number, at: number}>} */
 const activity = new WeakMap()
@@ -85,7 +87,7 @@ function transitionLeft(running) {
     const effect = animation.effect
     if (!(effect instanceof KeyframeEffect) || !effect.target) continue
     if ((activity.get(effect.target)?.ticks ?? 0) >= restlessAfter) continue
-    if (animation instanceof CSSTransition && /color|shadow|fill|stroke/.test(animation.transitionProperty)) continue
+    if (effect.pseudoElement || !animates(animation, moreThanPaint)) continue // a ripple, or a focus ring
     const end = Number(effect.getComputedTiming().endTime)
     if (end <= 700) left = Math.max(left, end - Number(animation.currentTime))
   }

@@ -1,5 +1,6 @@
 // Cheap tests on raw markup, which rule out most elements before their names or rendered text are computed.
 
+import { orDeclaring } from '../../observe/page/internals.js'
 import { parentOf } from '../../observe/page/tree.js'
 import { bare, nameMatcher, quickTidy } from './match.js'
 
@@ -76,7 +77,7 @@ export function textSieve(query, text) {
  */
 export function nameSieve(query, name) {
   const labelled = query.select('label').flatMap((label) => /** @type {HTMLLabelElement} */ (label).control ?? [])
-  const exempt = unsievable(query, [...query.select(nameSources), ...labelled])
+  const exempt = unsievable(query, [...query.select(orDeclaring(nameSources)), ...labelled])
   if (name.regexp) {
     // A link that is only text is named by just that text.
     const matches = nameMatcher(name)

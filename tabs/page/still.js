@@ -1,21 +1,12 @@
 // Whether an element has stopped moving. Watching it costs two frames, so that is done only when there is a sign.
 
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
-import { isRunning, runningAnimations, shortAnimation, timeLeft } from './animations.js'
+import { animates, isRunning, runningAnimations, shortAnimation, timeLeft } from './animations.js'
 import { afterFrames } from './timing.js'
 
 const moves = /^(transform|translate|scale|rotate|offset[A-Z]\w*|clipPath)$/
 const laysOut =
   /^(top|left|right|bottom|inset|margin|padding|grid|flex|gap|fontSize|(min|max)?(width|height|inlineSize|blockSize))/i
-
-/**
- * @param {Animation} animation
- * @param {RegExp} properties
- */
-function animates(animation, properties) {
-  const keyframes = /** @type {KeyframeEffect} */ (animation.effect).getKeyframes()
-  return keyframes.some((keyframe) => Object.keys(keyframe).some((name) => properties.test(name)))
-}
 
 /**
  * Scripts animate by writing inline styles.

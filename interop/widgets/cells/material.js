@@ -1,0 +1,8 @@
+await tab.click(await ref('tab', 'Pay'))
+await tab.expect({ target: { role: 'tab', name: 'Pay', selected: true } })
+await tab.fill(await ref('textbox', 'Name'), 'Ada')
+await tab.select(await ref('combobox', 'Size'), 'Large')
+await tab.check(await ref('checkbox', 'Gift wrap'))
+await tab.check(await ref('radio', 'Pro'))
+await tab.click(await ref('button', 'Send'))
+await state({ name: 'Ada', size: 'l', gift: 'on', plan: 'pro', step: 1 })
