@@ -56,6 +56,22 @@ func (r *Realm) mendArrays() {
 		}
 		return nil
 	})
+	for _, name := range []string{"with", "toReversed", "toSorted", "toSpliced"} {
+		patch(name, func(a *arrayObject, _ []sobek.Value) sobek.Value {
+			a.noticeHoles(a.values)
+			return nil
+		})
+	}
+	// The engine sorts a dense array in place, and faults if the comparator shortens it. Any other, it copies first.
+	patchMethod(r.ArrayPrototype, "sort", func(original NativeFunc) NativeFunc {
+		return func(call sobek.FunctionCall) sobek.Value {
+			if a := ordinaryArray(call.This); a != nil && a.objCount == len(a.values) {
+				a.objCount--
+				defer a.recount()
+			}
+			return original(call)
+		}
+	})
 }
 
 // splicedOut returns the values that splice may remove, without running a script to convert an argument.

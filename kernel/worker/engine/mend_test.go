@@ -31,15 +31,16 @@ func agree(t *testing.T, starts, steps []string) {
 func TestQuickArrayMethodsAnswerAsTheSlowOnes(t *testing.T) {
 	agree(t,
 		[]string{"[]", "[1, 2, 3, 4, 5, 6]", "[1, , 3, , 5]", "Object.seal([1, 2])", "(class Sub extends Array {}).of(1, 2, 3)"},
-		[]string{"x.shift()", "x.pop()", "x.push(N)", "x.unshift()", "x.unshift(N, 1)", "x.splice(0, N)", "x.splice(N, 1, 7, 8)", "x.splice(N)", "x.includes(undefined)", "x.length = Math.min(x.length, 4)"})
+		[]string{"x.shift()", "x.pop()", "x.push(N)", "x.unshift()", "x.unshift(N, 1)", "x.splice(0, N)", "x.splice(N, 1, 7, 8)", "x.splice(N)", "x.includes(undefined)", "x.length = Math.min(x.length, 4)",
+			"x.toReversed()", "x.toSorted()", "x.toSpliced(N, 1)", "x.with(0, N)", "x.sort()", "x.sort((a, b) => (x.shift(), b - a))"})
 }
 
 func TestAHoleStaysAHoleWhenLengthIsCut(t *testing.T) {
 	r := NewRealm()
 	r.Mend()
 	got, err := r.RunString(`const cut = () => Object.assign([1, , 3], {length: 2})
-		JSON.stringify([Object.keys(cut().splice(0)), Object.keys(cut().splice(0, 2)), cut().includes(undefined)])`)
-	if want := `[["0"],["0"],true]`; err != nil || got.String() != want {
+		JSON.stringify([Object.keys(cut().splice(0)), Object.keys(cut().splice(0, 2)), cut().includes(undefined), Object.keys(cut().toReversed())])`)
+	if want := `[["0"],["0"],true,["0","1"]]`; err != nil || got.String() != want {
 		t.Errorf("got %v, %v; want %s", got, err, want)
 	}
 }

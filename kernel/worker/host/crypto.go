@@ -22,9 +22,16 @@ func (h *Host) cryptoNatives() natives {
 		"sha384": sha512.New384, "sha512": sha512.New, "sha512-256": sha512.New512_256,
 		"sha3-256": func() hash.Hash { return sha3.New256() }, "sha3-512": func() hash.Hash { return sha3.New512() },
 	}
-	// A running hash is a function that takes more bytes, and one that gives the sum so far.
-	running := func(state hash.Hash) *sobek.Object {
-		return h.NewArray(func(data []byte) { state.Write(data) }, func() sobek.ArrayBuffer { return h.NewArrayBuffer(state.Sum(nil)) })
+	// A running hash is a function that takes more bytes, one that gives the sum so far, and one that copies it.
+	var running func(hash.Hash) *sobek.Object
+	running = func(state hash.Hash) *sobek.Object {
+		return h.NewArray(
+			func(data []byte) { state.Write(data) },
+			func() sobek.ArrayBuffer { return h.NewArrayBuffer(state.Sum(nil)) },
+			func() (*sobek.Object, error) {
+				clone, err := state.(hash.Cloner).Clone()
+				return running(clone), err
+			})
 	}
 	return natives{
 		"algorithms": func() []string { return slices.Sorted(maps.Keys(algorithms)) },

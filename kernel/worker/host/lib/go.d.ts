@@ -16,7 +16,7 @@ declare module 'go:bytes' {
 }
 
 declare module 'go:crypto' {
-  export type Running = [write: (bytes: Uint8Array) => void, sum: () => ArrayBuffer]
+  export type Running = [write: (bytes: Uint8Array) => void, sum: () => ArrayBuffer, copy: () => Running]
   export function algorithms(): string[]
   export function hash(algorithm: string): Running
   export function hmac(algorithm: string, key: Uint8Array): Running

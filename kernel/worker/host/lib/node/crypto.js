@@ -35,6 +35,10 @@ class Hash {
     return this
   }
 
+  copy() {
+    return new Hash(this.#open()[2]())
+  }
+
   /** @param {string} [encoding] */
   digest(encoding) {
     const sum = this.#open()[1]()
