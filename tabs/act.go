@@ -152,6 +152,7 @@ type outcome struct {
 	Delivered   bool            `json:"delivered"` // some of it reached the page before a miss
 	Downloading bool            `json:"downloading"`
 	Value       string          `json:"value"`
+	Sent        string          `json:"sent"`   // the typed lines that Enter took out of the field
 	Spread      string          `json:"spread"` // the value with those of the boxes after it, for one box of a code
 	Password    bool            `json:"password"`
 	Checked     []string        `json:"checked"` // of the element, and of what has replaced it

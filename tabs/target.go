@@ -14,7 +14,7 @@ type Target struct{ Locator }
 
 // Locator describes elements. All of its fields must hold.
 type Locator struct {
-	Ref          string          `json:"ref,omitzero" doc:"such as e12, from an observation"`
+	Ref          string          `json:"ref,omitzero" aka:"uid" doc:"such as e12, from an observation"`
 	AllowChanged bool            `json:"allowChanged,omitzero" doc:"act on a ref even if its name or row has changed"`
 	Role         string          `json:"role,omitzero"`
 	Name         *schema.Pattern `json:"name,omitzero" doc:"a string matches whole, ignoring case, spacing and surrounding punctuation; a RegExp matches part"`
@@ -22,18 +22,18 @@ type Locator struct {
 	Placeholder  *schema.Pattern `json:"placeholder,omitzero"`
 	Text         *schema.Pattern `json:"text,omitzero" doc:"the smallest element that shows this text"`
 	Testid       *schema.Pattern `json:"testid,omitzero" doc:"data-testid, or data-test-id, data-test, data-cy or data-qa"`
-	Selector     string          `json:"selector,omitzero" doc:"CSS, tried in each frame and shadow root"`
+	Selector     string          `json:"selector,omitzero" aka:"css locator query id" doc:"CSS, tried in each frame and shadow root"`
 	XPath        string          `json:"xpath,omitzero"`
 	X            *float64        `json:"x,omitzero" doc:"CSS pixels in the viewport"`
 	Y            *float64        `json:"y,omitzero"`
 
-	Within   *Target              `json:"within,omitzero" doc:"only inside this element"`
+	Within   *Target              `json:"within,omitzero" aka:"in inside parent scope" doc:"only inside this element"`
 	Has      *Target              `json:"has,omitzero" doc:"only if it holds this element"`
 	HasText  *schema.Pattern      `json:"hasText,omitzero" doc:"only if its text holds this, ignoring case"`
 	Item     *schema.List[string] `json:"item,omitzero" doc:"only in the row, list item or card whose first texts are these, each whole and exact; alone, that item"`
 	Section  *schema.List[string] `json:"section,omitzero" doc:"only under these headings, captions or outer items, each whole and exact"`
 	Frame    *FrameTarget         `json:"frame,omitzero" doc:"only in this frame and the frames in it; false is in no frame"`
-	Nth      *int                 `json:"nth,omitzero" doc:"which of the visible matches, from 0; -1 is the last"`
+	Nth      *int                 `json:"nth,omitzero" aka:"index" doc:"which of the visible matches, from 0; -1 is the last"`
 	Level    uint                 `json:"level,omitzero" doc:"of a heading"`
 	Checked  *bool                `json:"checked,omitzero"`
 	Selected *bool                `json:"selected,omitzero"`

@@ -110,7 +110,7 @@ func (r *run) typePart(ctx context.Context, target *Target, text schema.Text) (i
 		case p.Subject.Password && !strings.Contains(out.Value, text.Value):
 			return false
 		}
-		return holdsTyped(out.Value, text.Value, p.Value, p.Selected, p.Kind == "editor")
+		return holdsTyped(out.Sent+out.Value, text.Value, p.Value, p.Selected, p.Kind == "editor")
 	})
 }
 

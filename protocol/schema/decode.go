@@ -132,6 +132,16 @@ func (v Value) record(out reflect.Value) error {
 	})
 }
 
+// suggestProperty knows, from a field's "aka" tag, what other tools call it.
+func suggestProperty(key string, fields map[string]property) string {
+	for name, field := range fields {
+		if slices.Contains(strings.Fields(field.Tag.Get("aka")), key) {
+			key = name
+		}
+	}
+	return protocol.Suggest(key, slices.Sorted(maps.Keys(fields)))
+}
+
 func (v Value) object(out reflect.Value) error {
 	if !v.IsObject() {
 		return v.Expected("an object")
@@ -147,7 +157,7 @@ func (v Value) object(out reflect.Value) error {
 	err := v.members(func(key string, member Value) error {
 		field, known := fields[key]
 		if !known {
-			return v.Invalid("has no property %q", key).WithHint("%s", protocol.Suggest(key, slices.Sorted(maps.Keys(fields))))
+			return v.Invalid("has no property %q", key).WithHint("%s", suggestProperty(key, fields))
 		}
 		// To a field that takes any JSON, null is a value.
 		if member.IsUndefined() || member.IsNullish() && Of(field.Type).Kind != protocol.KindAny {

@@ -34,6 +34,7 @@ import { spreadFrom } from './typing.js'
  * @property {import('./press.js').Press} [press] one that made no click
  * @property {boolean} [setsState] it is to leave a value or a state, which the page may yet undo
  * @property {ReturnType<typeof watchScheduling>} [scheduled] since we set a value directly
+ * @property {() => boolean | 'mixed' | undefined} [stateElsewhere] of a box, once its row shows another item
  * @property {string} [copied] all the text of an editor that draws its own
  * @property {Promise<object>} [outcome]
  */
@@ -206,11 +207,13 @@ function read() {
   const current = successor ?? twinOf(element) ?? element
   const fields =
     typing && typing.fields.length > 1 ? typing.fields : [typing?.fields[0].isConnected ? typing.fields[0] : current]
+  const elsewhere = acting.stateElsewhere?.()
   const chosen = current instanceof HTMLSelectElement ? [...current.selectedOptions] : []
   return {
     value: acting.copied ?? fields.filter(fieldKind).map(valueIn).join(''),
+    sent: typing?.sent,
     password: fields.some(isPassword),
-    checked: [successor ?? element, current].map(checkStateOf).map(String),
+    checked: (elsewhere === undefined ? [successor ?? element, current].map(checkStateOf) : [elsewhere]).map(String),
     labels: chosen.map(labelOf),
     holds:
       chosen.length === new Set(options).size &&

@@ -25,6 +25,7 @@ import { arm, disarm } from './guard.js'
 import { highlight } from './highlight.js'
 import { begin, endRenaming, finishAfter } from './outcome.js'
 import { Query } from './query.js'
+import { followItem } from './rows.js'
 import { isFrame, isPinnedAway, scrollerFor } from './scroll.js'
 import { describe, mayHideMatches, ranking } from './search.js'
 import { isStill } from './still.js'
@@ -236,6 +237,7 @@ const steps = {
     if (state === undefined) return problem('notCheckable')
     if (state === request.checked) return { kind: 'done' }
     if (!request.checked && /radio$/.test(roleOf(element))) return problem('radio')
+    acting.stateElsewhere = followItem(element, !!request.checked)
     let prepared = await press(element, request, acting)
     const face = /covered|clipped|hidden|offscreen|noPointer/.test(prepared.problem?.reason ?? '') && faceOf(element)
     const byFace = face && (await press(face, request, acting))

@@ -2,8 +2,10 @@
 // marked it, as Unread becomes Read, or because the row went and its elements now show the next.
 
 import { Items } from '../../observe/page/items.js'
+import { checkStateOf } from './controls.js'
 
 const neighboursCompared = 10
+const maxBoxes = 500
 
 /**
  * @param {Items} items
@@ -43,5 +45,25 @@ export function rememberRow(element) {
     return (
       words.some((word) => telling.includes(word)) || (isInPlace && !others.some((other) => `${other}` === `${words}`))
     )
+  }
+}
+
+/**
+ * A list may answer a tick by moving or dropping the item, and showing the next in the same elements.
+ * @param {Element} box
+ * @param {boolean} wanted
+ * @returns {(() => boolean | 'mixed' | undefined) | undefined} gives the state of the box's item, if that has happened
+ */
+export function followItem(box, wanted) {
+  const list = new Items().around(box)?.element.parentElement
+  if (!list || list.childElementCount < 2) return
+  const isSameRow = rememberRow(box)
+  const name = box.getAttribute('name')
+  return () => {
+    if (!box.isConnected || isSameRow(box)) return
+    const boxes = [...list.querySelectorAll(CSS.escape(box.localName))].slice(0, maxBoxes)
+    const moved = boxes.filter((other) => checkStateOf(other) !== undefined && isSameRow(other))
+    if (!moved.length) return boxes.length < maxBoxes ? wanted : undefined
+    return checkStateOf(moved.find((other) => other.getAttribute('name') === name) ?? moved[0])
   }
 }

@@ -1,7 +1,7 @@
 // Text that goes on from one box of a code to the next.
 
 import { focusedElement, parentOf } from '../../observe/page/tree.js'
-import { fieldKind, hasFocus, isTextControl } from './fields.js'
+import { fieldKind, hasFocus, isTextControl, valueIn } from './fields.js'
 import { judge } from './guard.js'
 
 /** A box narrower than this holds one character of a code, or one part of a date. */
@@ -13,7 +13,10 @@ const groupDepth = 3
 export class Typing {
   /** @type {Element[]} */
   fields
+  /** The lines that the page took out of the field at an Enter, as a chat sends them. */
+  sent = ''
   #entered = false
+  #beforeEnter = ''
 
   /** @param {Element} first */
   constructor(first) {
@@ -35,7 +38,13 @@ export class Typing {
       if (!last.isConnected) this.fields.pop()
       this.fields.push(now)
     }
-    this.#entered ||= event instanceof KeyboardEvent && event.key === 'Enter'
+    const isEnter = event instanceof KeyboardEvent && event.key === 'Enter'
+    this.#entered ||= isEnter
+    // The beforeinput of an Enter comes before the page has had its say.
+    if (event instanceof InputEvent && event.data === null) return
+    const value = this.#beforeEnter || isEnter ? valueIn(this.fields[this.fields.length - 1]) : ''
+    if (this.#beforeEnter && !value.trim()) this.sent += `${this.#beforeEnter}\n`
+    this.#beforeEnter = isEnter ? value.trim() : ''
   }
 }
 
