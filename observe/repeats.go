@@ -50,7 +50,7 @@ func dropLabel(nodes Nodes, i int) {
 		if hasBefore && hasAfter && strings.HasSuffix(nodes[i-1].Text, "[") && strings.HasPrefix(nodes[i+1].Text, "]") && !n.Children.any(hasRef) {
 			n.bracketed, nodes[i-1].Text, nodes[i+1].Text = true, strings.TrimSuffix(nodes[i-1].Text, "["), nodes[i+1].Text[1:]
 		}
-	case n.Kind != kindControl || n.Role == "button" && n.Type == "" || n.Affordance != "":
+	case n.Kind != kindControl || n.Role == "button" && n.Type == "" && !n.hasPopup() || n.Affordance != "":
 	case hasBefore && trimLabel(nodes[i-1], n.Name, true):
 	case hasAfter && (n.Value != nil || n.States != nil && n.States.Checked != nil):
 		trimLabel(nodes[i+1], n.Name, false)

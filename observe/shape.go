@@ -35,34 +35,65 @@ func (s Shape) Apply(c *Capture) {
 	}
 }
 
-// prune drops the structure that holds nothing. Empty cells stay, to keep the columns.
+// prune drops the structure that holds nothing, and wrappers that only listen. Empty cells stay, to keep the columns.
 func prune(nodes Nodes) Nodes {
-	return slices.DeleteFunc(nodes, func(n *Node) bool {
+	kept := make(Nodes, 0, len(nodes))
+	for _, n := range nodes {
 		n.Children = prune(n.Children)
-		if n.Role == "clickable" && onlyWraps(n) {
-			*n = Node{Children: n.Children}
+		switch {
+		case n.Role == "clickable" && onlyWraps(n):
+			kept = append(kept, n.Children...)
+		case n.Kind == kindText || n.Kind == kindCell || hasContent(n), n.Children.any(func(n *Node) bool { return hasContent(n) || n.ID != 0 }):
+			kept = append(kept, n)
 		}
-		if n.Kind == kindText || n.Kind == kindCell || hasContent(n) {
-			return false
-		}
-		return !n.Children.any(func(n *Node) bool { return hasContent(n) || n.ID != 0 })
-	})
+	}
+	return joinTexts(kept)
 }
 
-// onlyWraps reports whether the node holds nothing but controls or rows, which are what it listens for.
+// joinTexts makes one node of each run of text nodes.
+func joinTexts(nodes Nodes) Nodes {
+	joined := nodes[:0]
+	for i := 0; i < len(nodes); i++ {
+		n, first := nodes[i], i
+		for n.Kind == kindText && i+1 < len(nodes) && nodes[i+1].Kind == kindText {
+			i++
+		}
+		if i > first {
+			var text strings.Builder
+			for _, part := range nodes[first : i+1] {
+				text.WriteString(part.Text)
+			}
+			n = textNode(text.String())
+		}
+		joined = append(joined, n)
+	}
+	return joined
+}
+
+// onlyWraps reports whether the node holds nothing but controls or rows, which are what it listens for, and a field's label.
 func onlyWraps(n *Node) bool {
-	controls := 0
+	controls, words, label := 0, "", ""
 	for _, child := range n.Children {
-		if child.Kind == kindControl || child.Kind == kindRow {
-			controls++
-		} else if child.Kind != kindText || hasContent(child) {
+		switch child.Kind {
+		case kindControl, kindRow:
+			if controls++; child.Value != nil || child.hasPopup() {
+				label = child.Name
+			}
+		case kindText:
+			if hasContent(child) && words != "" {
+				return false
+			}
+			words += strings.TrimSpace(child.Text)
+		default:
 			return false
 		}
 	}
-	return controls > 0
+	return controls > 0 && (words == "" || words == label)
 }
 
 func hasRef(n *Node) bool { return n.ID != 0 }
+
+func (n *Node) hasPopup() bool { return n.States != nil && n.States.Haspopup }
 
 func isWords(n *Node) bool { return n.Kind == kindText && hasContent(n) }
 

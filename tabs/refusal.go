@@ -48,12 +48,16 @@ func (r *run) refusal(d *Document, trouble *problem, p *prepared) error {
 	}
 	switch trouble.Reason {
 	case "covered":
-		return withOther(protocol.CodeCovered, "cover", "close or answer what covers it, or wait for that to go", "%s is covered by %s")
+		hint := "close or answer what covers it, or wait for that to go"
+		if trouble.Other != nil && (trouble.Other.Role == "listbox" || trouble.Other.Role == "menu") {
+			hint = "close that list first, as with tab.press('Escape')"
+		}
+		return withOther(protocol.CodeCovered, "cover", hint, "%s is covered by %s")
 	case "focusTaken":
 		return withOther(protocol.CodeValueMismatch, "focused", "the page sends input elsewhere: act on that element, or close what holds the focus",
 			"%s lost the focus to %s, so no keys were sent")
 	case "inert":
-		return later(refuse(protocol.CodeCovered, "close the dialog or drawer that is open", "is inert: the page has switched that part off"))
+		return later(refuse(protocol.CodeCovered, "close the dialog, drawer or list that is open", "is inert: the page has switched that part off"))
 	case "noPointer":
 		return later(refuse(protocol.CodeCovered, "the page has switched it off: complete what it needs first", "takes no clicks: it has pointer-events: none"))
 	case "clipped":

@@ -24,6 +24,14 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"a tinted page", `<div style="position:absolute;inset:0"><div style="height:100vh;background:#0001">Page</div></div><nav style="position:fixed;inset:30px 0 50%">Bar</nav>`, "Page\n[navigation e_]: Bar"},
 		{"a tinted backdrop", `Page<div style="position:fixed;inset:0;background:#0001;z-index:-1"></div><nav style="position:fixed;inset:30px 0 50%">Bar</nav>`, "Page\n[navigation e_]: Bar"},
 		{"a popup from an inline holder", `<span style="position:relative;overflow:hidden">Menu<b style="position:absolute;top:30px">Item</b></span>`, "Menu\nItem"},
+		{"controls behind a drawing of them", `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}</style><p><label><span class=sr><input type=checkbox></span>Gift</label>
+			<p><button role=switch id=s class=sr></button><label for=s>News</label><p style="width:20px;height:20px"><span class=sr><input type=range aria-label=Volume></span>
+			<p style="height:20px"><span class=sr><input role=combobox aria-label=Tags></span>`,
+			"[checkbox \"Gift\" e_]\n[switch \"News\" e_]\n[slider \"Volume\" e_ = \"50\"]\n[combobox \"Tags\" e_]"},
+		{"controls that nothing draws", `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}</style>Page<label class=sr><input type=checkbox>A</label><span class=sr><input role=combobox></span>
+			<div style="height:0;overflow:hidden"><label><span class=sr><input type=checkbox></span>B</label></div><p><label><span class=sr><input></span>C</label>`, "Page\nC"},
+		{"a field with another role", `<input type=number role=alert aria-label=Qty>`, `[spinbutton "Qty" e_]`},
+		{"a kit's own icon class", `<button class="v-btn--icon"><i class="el-icon mdi-plus"></i></button>`, `[button e_ icon "plus"]`},
 		{"a field for the clipboard", `Page<textarea style="position:absolute;left:-9999px;width:1px"></textarea>`, "Page"},
 		{"words parted by a margin", `<b>Ann</b><small style="margin-left:8px">10:30</small> <b>un</b>done 5<i style="padding-left:6px">3</i>`, "Ann 10:30 undone 5 3"},
 		{"a chat stacked upwards", `<div style="display:flex;flex-direction:column-reverse"><p>new<p>old</div>`, "old\nnew"},
@@ -71,6 +79,9 @@ func TestObserveSaysNothingTwice(t *testing.T) {
 			"[table e_]:\n | Ann | [combobox e_ = \"a\" options \"a\" \"b\" \"c\"] |\n | Bob | [combobox e_ = \"a\" options as e_] |"},
 		{"a listener on a control's face", `<div role=tab><b onclick=";">Cart</b></div><div role=tab>Pay <b onclick=";">x</b></div>`, "[tab \"Cart\" e_]\n[tab e_]: Pay [clickable \"x\" e_]"},
 		{"a label that has faded for its twin", `<div role=combobox aria-label=Size><span style="opacity:0">Size</span> Large</div>`, `[combobox "Size" e_ = "Large"]`},
+		{"wrappers that listen for a field", `<label for=a>Name</label><div onclick=";"><input id=a></div><div onclick=";"><label for=b>Town</label><input id=b></div>`,
+			"[textbox \"Name\" e_]\n[textbox \"Town\" e_]"},
+		{"the parts of a switch", `<div role=switch aria-label=News><label><input type=checkbox hidden><i onclick=";" style="display:block;height:9px"></i></label></div>`, `[switch "News" e_]`},
 		{"a column of cards", `<div style="cursor:grab"><div draggable=true>One <img alt=Ann width=9 height=9></div><div draggable=true>Two</div></div>`,
 			"[draggable e_]:\n [draggable \"One\" e_ img \"Ann\"]\n [draggable \"Two\" e_]"},
 	} {

@@ -13,8 +13,9 @@ import { nameOf, reportedName } from './names.js'
 import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
 import { touches } from './rects.js'
 import { cellRoles, controlRoles, headingLevel, isEditingHost, roleOf, tableRoles, words } from './roles.js'
+import { standIn } from './standins.js'
 import { shadowOf } from './tree.js'
-import { imageOf, standIn } from './visible.js'
+import { imageOf } from './visible.js'
 import { Walker } from './walker.js'
 
 /** @typedef {import('./place.js').Place} Place */
@@ -77,13 +78,13 @@ class Observer extends Walker {
     else this.#flow.words(text, place, this.#struck)
   }
 
-  /** @type {Walker['unseenInput']} */
-  unseenInput(input, outer) {
-    const editor = editorAround(input)
-    const face = editor ?? standIn(input)
+  /** @type {Walker['unseenControl']} */
+  unseenControl(control, outer) {
+    const editor = editorAround(control)
+    const face = editor ?? standIn(control)
     const clip = editor ? this.options.view : outer.clip // an editor cuts off its own field
     if (!face || outer.faded || (clip && !touches(face.getBoundingClientRect(), clip))) return
-    this.#flow.leaf(this.nodes.control(input, roleOf(input), face), outer)
+    this.#flow.leaf(this.nodes.control(control, roleOf(control), face), outer)
   }
 
   /** @type {Walker['element']} */
@@ -208,10 +209,10 @@ class Observer extends Walker {
    */
   #affordance(element, style) {
     const inherited = this.#cursor
-    // Inside a control the cursor is the control's, and so is a listener on what holds all its text.
+    // Inside a control the cursor is the control's.
     if (this.#control) {
       const kind = affordanceOf(element, '')
-      return kind === 'clickable' && this.#control.name && reportedName(element) === this.#control.name ? '' : kind
+      return kind === 'clickable' && isFaceOf(this.#control, element) ? '' : kind
     }
     this.#cursor = style.cursor
     // An inherited pointer makes a control only of what also takes the focus: the days of a calendar, say.
@@ -303,6 +304,16 @@ class Observer extends Walker {
 function holdsOnly(control, name) {
   const only = control.firstChild
   return only instanceof Text && !only.nextSibling && only.data === name && !shadowOf(control)
+}
+
+/**
+ * @param {Described} control
+ * @param {Element} part one in it that listens for clicks
+ * @returns {boolean} whether it does so for the control: it holds all its text, or draws its tick
+ */
+function isFaceOf({ role, name }, part) {
+  const own = reportedName(part)
+  return own ? own === name : role === 'checkbox' || role === 'switch' || role === 'radio'
 }
 
 /**

@@ -19,7 +19,7 @@ const stateStart = '(?<=(?:^|\\s)(?:is[-_])?|--|(?:item|link|tab|page|row|cell|o
 const chosenClass = new RegExp(`${stateStart}(active|selected|current)(?!\\S)`)
 const stateClass = new RegExp(`${stateStart}(on|checked|open|unread|done|completed?|disabled|error)(?!\\S)`, 'g')
 const iconClass =
-  /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.+?)[-_]+icon$/i
+  /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.{3,}?)(?<!btn|button|[-_])[-_]+icon$/i
 const iconVariant =
   /^(solid|regular|light|brands|fw|spin|lg|sm|xs|md|\dx|small|large|only|button|btn|wrapper|container|root)$/i
 

@@ -2,9 +2,10 @@
 
 import { frameIds, isHuge } from './census.js'
 import { elementOf } from './identity.js'
+import { standIn } from './standins.js'
 import { styleOf } from './style.js'
 import { walk } from './tree.js'
-import { isVisible, standIn } from './visible.js'
+import { isVisible } from './visible.js'
 
 /**
  * @typedef {object} Extent how much lies beyond the visible part

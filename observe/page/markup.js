@@ -10,9 +10,9 @@ import { nameOf } from './names.js'
 import { annotationMarks, Ordinals, shiftMark } from './numbers.js'
 import { cellRoles, headingLevel, roleOf, tableRoles } from './roles.js'
 import { keepsRoom, spotOf, surroundingsOf } from './spots.js'
+import { standIn } from './standins.js'
 import { checkedState, shownValue } from './states.js'
 import { closest } from './tree.js'
-import { standIn } from './visible.js'
 import { Walker } from './walker.js'
 
 /** @typedef {import('./place.js').Place} Place */
@@ -63,9 +63,10 @@ class Reader extends Walker {
     this.events.push(preserved ? text : text.replace(/\s+/g, ' '))
   }
 
-  /** @type {Walker['unseenInput']} */
-  unseenInput(input, outer) {
-    if (!outer.faded && standIn(input)) this.events.push({ tag: 'input', ...fieldOf(input) }, 0)
+  /** @type {Walker['unseenControl']} */
+  unseenControl(control, outer) {
+    if (control instanceof HTMLInputElement && !outer.faded && standIn(control))
+      this.events.push({ tag: 'input', ...fieldOf(control) }, 0)
   }
 
   /** @type {Walker['element']} */

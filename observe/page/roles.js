@@ -41,6 +41,7 @@ const tagRoles = pairs(`article:article aside:complementary blockquote:blockquot
 const inputRoles = pairs(`button:button checkbox:checkbox color:button file:button image:button number:spinbutton
   radio:radio range:slider reset:button search:searchbox submit:button`)
 
+const fieldTags = words('input select textarea')
 const sectioning = words('article aside main nav section')
 
 /**
@@ -53,7 +54,9 @@ export function roleOf(element) {
   for (const token of declared.toLowerCase().split(/\s+/)) {
     const role = roleSynonyms.get(token) ?? token
     if (role === 'generic') return ''
-    if (controlRoles.has(role) || otherRoles.has(role)) return role
+    if (controlRoles.has(role)) return role
+    // A field that is called an alert can still be typed in.
+    if (otherRoles.has(role)) return fieldTags.has(element.localName) ? implicitRole(element) : role
     if (role === 'none' || role === 'presentation') {
       // What takes focus cannot shed its role.
       const implicit = implicitRole(element)

@@ -96,9 +96,26 @@ export function isDisabled(element) {
  */
 export function checkedState(element, role) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
-    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked
+    return (
+      liveAriaChecked(element) ?? (element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked)
+    )
   }
   return tristate(element, 'aria-checked') ?? (checkable.has(role) ? false : undefined)
+}
+
+/** @type {WeakMap<Element, boolean | 'mixed' | 'live'>} as it was first seen, or that it has changed since */
+const seenAriaChecked = new WeakMap()
+
+/**
+ * A page that cancels an input's clicks keeps its state in aria-checked. Others write that once and forget it.
+ * @param {HTMLInputElement} input
+ */
+function liveAriaChecked(input) {
+  const state = tristate(input, 'aria-checked')
+  if (state === undefined) return
+  const isLive = (seenAriaChecked.get(input) ?? state) !== state
+  seenAriaChecked.set(input, isLive ? 'live' : state)
+  return isLive ? state : undefined
 }
 
 /**

@@ -1,8 +1,9 @@
 // What a person can see of an element, and its text.
 
 import { words } from './roles.js'
+import { standIn } from './standins.js'
 import { styleOf } from './style.js'
-import { childrenOf, nativeLabels, parentOf } from './tree.js'
+import { childrenOf, parentOf } from './tree.js'
 
 /** Elements whose children are never shown as text. */
 export const opaqueTags = words(`script style noscript template head title desc metadata defs iframe frame object
@@ -23,7 +24,7 @@ export function tidy(text) {
 
 /**
  * Whether the element is rendered with some area. Being scrolled away, covered or transparent does not count against
- * it. A checkbox or radio button that is drawn by its label is as visible as the label.
+ * it. An input is as visible as what stands in for it.
  * @param {Element} element
  * @returns {boolean}
  */
@@ -82,15 +83,6 @@ export function areApart(before, after, text) {
   return (
     !!a && !!b && b.top < a.bottom - 2 && a.top < b.bottom - 2 && Math.max(b.left - a.right, a.left - b.right) > 2.5
   )
-}
-
-/**
- * @param {HTMLInputElement} input
- * @returns {HTMLLabelElement | null} the visible label that people click in place of a restyled input
- */
-export function standIn(input) {
-  if (input.type !== 'checkbox' && input.type !== 'radio' && input.type !== 'file') return null
-  return nativeLabels(input).find(hasArea) ?? null
 }
 
 /**

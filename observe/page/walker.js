@@ -9,8 +9,9 @@ import { reordered } from './order.js'
 import { Places } from './place.js'
 import { linesIn, nowhere, touches } from './rects.js'
 import { words } from './roles.js'
+import { standIn } from './standins.js'
 import { styleOf } from './style.js'
-import { childrenOf, isClobbered, nextOf, shadowOf } from './tree.js'
+import { childrenOf, contains, isClobbered, nextOf, shadowOf } from './tree.js'
 import { areApart, opaqueTags, shownChildren, textBox, textOf } from './visible.js'
 
 /** @typedef {import('./place.js').Place} Place */
@@ -70,11 +71,11 @@ export class Walker {
   element(_element, _style, _place) {}
 
   /**
-   * Takes an input that cannot be seen itself, as its label or its editor may stand in for it.
-   * @param {HTMLInputElement} _input
+   * Takes a control that cannot be seen itself, as its label or its editor may stand in for it.
+   * @param {Element} _control
    * @param {Place} _outer
    */
-  unseenInput(_input, _outer) {}
+  unseenControl(_control, _outer) {}
 
   /**
    * @param {string} _text
@@ -92,8 +93,9 @@ export class Walker {
     if (unrendered.has(tag)) return
     const style = styleOf(element)
     const place = this.#places.of(element, style, outer)
-    if (tag === 'input' ? !(place && isReachable(place, style)) : tag === 'textarea' && !place?.inView) {
-      this.unseenInput(/** @type {HTMLInputElement} */ (element), outer)
+    const unseen = unseenControlAt(element, tag, style, place)
+    if (unseen) {
+      this.unseenControl(unseen, outer)
     } else if (place && place.depth > maxDepth) {
       this.omitted.add(`elements nested over ${maxDepth} deep are shown as bare text, without their controls`)
       if (place.inView) this.text(` ${textOf(element, 2000)} `, false, place)
@@ -189,6 +191,23 @@ export class Walker {
     this.#stopped = true
     this.omitted.add(`the rest of the page is left out after ${limit}; pass a target to see another part`)
   }
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ * @param {Place | null} place
+ * @returns {Element | null} the element, or the one that it only serves to hide, if that is a control out of sight
+ */
+function unseenControlAt(element, tag, style, place) {
+  if (tag === 'input') return place && isReachable(place, style) ? null : element
+  if (tag === 'textarea') return place?.inView ? null : element
+  if (tag === 'button') return !place?.inView && standIn(element) ? element : null
+  if (place && place.clip !== nowhere) return null
+  const only = element.firstElementChild
+  const face = only?.localName === 'input' && !only.nextElementSibling && standIn(only)
+  return face && !contains(element, face) ? only : null
 }
 
 /**

@@ -3,6 +3,7 @@
 import { affordanceOf } from '../../observe/page/listeners.js'
 import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
+import { standIn } from '../../observe/page/standins.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
 import { elementAt, isInert, outOfFrame, pointsOn, topModal, visualOrigin } from './geometry.js'
@@ -21,7 +22,6 @@ const alignments = /** @type {const} */ (['center', 'end', 'start'])
 const between = [0.75, 0.25, 0.625, 0.375, 0.875, 0.125]
 /** A switch is at most this wide. */
 const maxFace = 80
-const maxThumb = 48
 const wholeControls = words('button link menuitem menuitemcheckbox menuitemradio option tab checkbox radio switch')
 
 /** @param {Element} element */
@@ -63,14 +63,13 @@ export function faceOf(input) {
 
 /**
  * @param {Element} element
- * @returns {Element[]} the element, then its labels: a click on those is passed on to it
+ * @returns {Element[]} the element, then its stand-in and its labels: a click on those is passed on to it
  */
 function surfacesOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element)
-  // A slider's input is often hidden in its thumb.
-  const thumb = element.matches('input[type=range]') && element.parentElement
-  if (thumb && thumb.offsetWidth > 0 && thumb.offsetWidth <= maxThumb) return [element, thumb]
-  return element.matches('input,select,textarea') ? [element, ...(labels ?? [])] : [element]
+  const face = standIn(element)
+  const others = element.matches('input,select,textarea') ? [...(labels ?? [])] : []
+  return [element, ...(face && !others.some((label) => label === face) ? [face] : []), ...others]
 }
 
 /**
@@ -149,6 +148,16 @@ function scrollTo(element, place) {
 }
 
 /**
+ * A virtual list is like that for as long as it is being scrolled, so trying other places would keep it so.
+ * @param {Element} element
+ */
+function takesNoPointer(element) {
+  return [wholeOf(element), ...surfacesOf(element)].every(
+    (surface) => getComputedStyle(surface).pointerEvents === 'none',
+  )
+}
+
+/**
  * No scrolling gets out from under such a veil.
  * @param {Element} cover
  */
@@ -181,6 +190,7 @@ export async function aimAt(element, { align, framed }, clicks) {
   let scrolled = !!align
   for (const place of [...alignments, ...between]) {
     if (aim.points.length || (aim.cover && fillsViewport(aim.cover))) break
+    if (place !== alignments[0] && takesNoPointer(element)) break
     if (!scrollTo(shown, place)) continue
     scrolled = true
     await nextFrame() // scroll listeners run in it, and may move things

@@ -24,6 +24,7 @@ const optionSelector =
   '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],[role=radiogroup] [type=radio]'
 const optionRoles = /^(option|menuitem\w*|treeitem|radio)$/
 const maxListed = 20
+const maxLabel = 1000
 
 /**
  * @typedef {object} Visit what we know of the ARIA chooser that is being worked
@@ -65,6 +66,8 @@ export function matchOptions(options, { label, value, index }) {
     ways.push(
       (_, i) => exactMatcher(label)(labels[i]),
       (_, i) => nameMatcher(label)(labels[i]),
+      (option) =>
+        nameMatcher(label)(textOf(option, maxLabel, (part, style) => part !== option && style.position === 'absolute')), // without what is said to screen readers
     )
   if (value !== undefined) {
     const ownValue = (/** @type {T} */ o) =>

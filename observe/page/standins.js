@@ -1,0 +1,56 @@
+// Controls that a page keeps for the keyboard and for screen readers, while it draws something else for the pointer.
+
+import { styleOf } from './style.js'
+import { closest, nativeLabels, parentOf } from './tree.js'
+import { hasArea } from './visible.js'
+
+const maxThumb = 48
+const toggles = '[role=checkbox],[role=radio],[role=switch]'
+
+/**
+ * @param {Element} control
+ * @returns {Element | null} what people see and click in its place: a label, a slider's thumb or a chooser's box
+ */
+export function standIn(control) {
+  if (control instanceof HTMLButtonElement)
+    return control.matches(`${toggles},[aria-haspopup]`) && isOperable(control) ? labelFor(control) : null
+  if (!(control instanceof HTMLInputElement)) return null
+  switch (control.type) {
+    case 'checkbox':
+    case 'radio':
+      // One that only stores the state of the control around it is no second control.
+      if (!isOperable(control) && closest(parentOf(control), (above) => above.matches(toggles))) return null
+      return labelFor(control)
+    case 'file':
+      return labelFor(control)
+    case 'range': {
+      const thumb = boxAround(control)
+      return thumb && thumb.getBoundingClientRect().width <= maxThumb ? thumb : null
+    }
+  }
+  if (control.role !== 'combobox') return null
+  const isOutOfReach = styleOf(control).pointerEvents === 'none' || isSpeck(control) || isSpeck(parentOf(control))
+  return isOutOfReach ? boxAround(control) : null
+}
+
+/** @param {HTMLElement} control */
+const isOperable = (control) => control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== 'true'
+
+/** @param {Element} control */
+const labelFor = (control) => nativeLabels(control).find(hasArea) ?? null
+
+/** @param {Element | null} element */
+function isSpeck(element) {
+  const box = element?.getBoundingClientRect()
+  return !!box && Math.min(box.width, box.height) <= 1
+}
+
+/** @param {HTMLInputElement} input */
+function boxAround(input) {
+  const box = isOperable(input) ? closest(parentOf(input), (above) => !isSpeck(above)) : null
+  // One that holds other fields is a part of the page, and the input is folded away in it.
+  const holdsOthers = [...(box?.querySelectorAll('input:not([type=hidden]),select,textarea') ?? [])].some(
+    (field) => field !== input,
+  )
+  return box && !holdsOthers && !box.matches('html,body,form,main') && hasArea(box) ? box : null
+}
