@@ -79,6 +79,8 @@ type Node struct {
 	Padded bool  `json:"padded"`
 	Spot   *Spot `json:"spot"`
 	Struck bool  `json:"struck"`
+	// Flat is set on a row of no height.
+	Flat bool `json:"flat"`
 	// Language is set on a block of code, and empty if the page states none.
 	Language *string `json:"language"`
 	// Spacer is set on a table that keeps room for rows or columns that are not rendered.

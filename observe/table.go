@@ -45,7 +45,11 @@ func Tables(c *Capture) (tables []*Table) {
 
 func readTable(n *Node) *Table {
 	t := &Table{Node: n, spaced: n.Spacer}
-	for _, row := range layOut(joinParts(rowsOf(n))) {
+	rows := joinParts(rowsOf(n))
+	for y, row := range layOut(rows) {
+		if rows[y].Flat && !rows[y].Children.any(isWords) { // it measures the columns, or holds details that are folded away
+			continue
+		}
 		t.width = max(t.width, len(row))
 		if len(t.body) == 0 && isHeader(row) {
 			t.head = append(t.head, row)

@@ -30,6 +30,9 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 			"[checkbox \"Gift\" e_]\n[switch \"News\" e_]\n[slider \"Volume\" e_ = \"50\"]\n[combobox \"Tags\" e_]"},
 		{"controls that nothing draws", `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}</style>Page<label class=sr><input type=checkbox>A</label><span class=sr><input role=combobox></span>
 			<div style="height:0;overflow:hidden"><label><span class=sr><input type=checkbox></span>B</label></div><p><label><span class=sr><input></span>C</label>`, "Page\nC"},
+		{"a code's boxes", `<div style="height:30px"><input aria-hidden=true style="opacity:0;pointer-events:none"><input autocomplete=one-time-code aria-label=Code style="width:0;opacity:0;pointer-events:none"></div>`, `[textbox "Code" e_]`},
+		{"a box for each letter", `<style>i{display:inline-block} p i{padding:4px}</style><h1><i>H</i><i>i</i><i>,</i> <i><b>2</b></i><i><b>5</b></i></h1><p><i>1</i><i>2</i>`, "# Hi, 25\n1 2"},
+		{"classes that say nothing", `<button class="m_326d024a css-1x2 btn--big alert-close"></button>`, `[button e_ class "alert-close"]`},
 		{"a field with another role", `<input type=number role=alert aria-label=Qty>`, `[spinbutton "Qty" e_]`},
 		{"a kit's own icon class", `<button class="v-btn--icon"><i class="el-icon mdi-plus"></i></button>`, `[button e_ icon "plus"]`},
 		{"a field for the clipboard", `Page<textarea style="position:absolute;left:-9999px;width:1px"></textarea>`, "Page"},
@@ -82,6 +85,8 @@ func TestObserveSaysNothingTwice(t *testing.T) {
 		{"wrappers that listen for a field", `<label for=a>Name</label><div onclick=";"><input id=a></div><div onclick=";"><label for=b>Town</label><input id=b></div>`,
 			"[textbox \"Name\" e_]\n[textbox \"Town\" e_]"},
 		{"the parts of a switch", `<div role=switch aria-label=News><label><input type=checkbox hidden><i onclick=";" style="display:block;height:9px"></i></label></div>`, `[switch "News" e_]`},
+		{"a part of a label", `<label><input type=checkbox><b style="cursor:pointer">Gift</b></label> <label><input type=checkbox>Our <b style="cursor:pointer">terms</b></label>`,
+			`[checkbox "Gift" e_] [checkbox "Our terms" e_] Our [clickable "terms" e_]`},
 		{"a column of cards", `<div style="cursor:grab"><div draggable=true>One <img alt=Ann width=9 height=9></div><div draggable=true>Two</div></div>`,
 			"[draggable e_]:\n [draggable \"One\" e_ img \"Ann\"]\n [draggable \"Two\" e_]"},
 	} {

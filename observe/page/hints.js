@@ -18,10 +18,12 @@ const wordCharacter = /[\p{L}\p{N}]/u
 const stateStart = '(?<=(?:^|\\s)(?:is[-_])?|--|(?:item|link|tab|page|row|cell|option|day|date|node|state|Mui)[-_]+)'
 const chosenClass = new RegExp(`${stateStart}(active|selected|current)(?!\\S)`)
 const stateClass = new RegExp(`${stateStart}(on|checked|open|unread|done|completed?|disabled|error)(?!\\S)`, 'g')
+/** A hash, a variant or a state says nothing of what a control is for. */
+const muteClass = /(^|[-_])(?=[a-z]*\d[a-z\d]*[a-z])[a-z\d]{6,}$|^css-|--|focus|active|disabled/
 const iconClass =
-  /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.{3,}?)(?<!btn|button|[-_])[-_]+icon$/i
+  /^(?:fa|bi|mdi|ti|ri|pi|bx|ph|lucide|feather|octicon|glyphicon|codicon|anticon|\w*-?icon|ico)[-_]+(.+)$|^(.{3,}?)(?<!btn|button|[-_])[-_]+icon$|^Mui\w+-(\w+)Icon$/i
 const iconVariant =
-  /^(solid|regular|light|brands|fw|spin|lg|sm|xs|md|\dx|small|large|only|button|btn|wrapper|container|root)$/i
+  /^(solid|regular|light|brands|fw|spin|lg|sm|xs|md|\dx|small|large|only|button|btn|wrapper|container|root|(fontSize|color)[A-Z]\w+)$/i
 
 /**
  * @param {Element} element
@@ -40,7 +42,8 @@ export function hintOf(element) {
     testid: () => element.getAttribute('data-testid'),
     name: () => element.getAttribute('name'),
     id: () => element.getAttribute('id')?.replace(/.*(\d{3}|:).*/, ''),
-    class: () => element.getAttribute('class'),
+    class: () =>
+      [...element.classList].filter((name) => !muteClass.test(name)).join(' ') || element.getAttribute('class'),
   }
   for (const [kind, find] of Object.entries(hints)) {
     const text = tidy(find() || '')
@@ -143,7 +146,7 @@ function iconName(element) {
   }
   for (const name of element.classList) {
     const match = iconClass.exec(name)
-    const icon = match?.[1] ?? match?.[2]
+    const icon = match?.[1] ?? match?.[2] ?? match?.[3]
     if (icon && !iconVariant.test(icon)) return icon
   }
   return ''

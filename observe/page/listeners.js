@@ -28,6 +28,7 @@ export function affordanceOf(element, cursor) {
   if (!kind || element === document.body || element === document.documentElement) return ''
   // A label is part of its control.
   if (element instanceof HTMLLabelElement && (element.control || namesAnother(element))) return ''
+  if (!listening.get(element) && isFaceOfLabel(element)) return ''
   return cursor === 'pointer' || !isDelegate(element, kind) ? kind : ''
 }
 
@@ -66,6 +67,15 @@ function delegatedKind(element) {
   if (!list) return ''
   const kind = listening.get(list) || (tag === 'tr' && list.parentElement && listening.get(list.parentElement))
   return kind && !element.querySelector(controls) ? kind : ''
+}
+
+/**
+ * It draws a label's tick or holds all its words, unlike the "terms" that a label may lead to.
+ * @param {Element} element
+ */
+function isFaceOfLabel(element) {
+  const label = element.closest('label')
+  return !!label?.control && ['', label.textContent?.trim()].includes(element.textContent?.trim())
 }
 
 /** @param {HTMLLabelElement} label */

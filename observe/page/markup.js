@@ -116,7 +116,7 @@ class Reader extends Walker {
     const node = { tag: shown || element.hasChildNodes() ? tag : 'span', block: block || undefined }
     if (!place.inline && !block) node.padded = true
     const role = !place.inline || tag === 'iframe' || element.hasAttribute('role') ? roleOf(element) : ''
-    if (role === 'row') node.kind = 'row'
+    if (role === 'row') Object.assign(node, { kind: 'row', flat: isFlat(place) || undefined })
     else if (role === 'list' || role === 'listitem') node.role = role
     else if (role === 'heading') node.level = headingLevel(element)
     else if (cellRoles.has(role)) {
@@ -181,4 +181,9 @@ function fieldOf(field) {
   const checked = checkedState(field, role)
   if (checked !== undefined) return { states: { checked } }
   return { value: shownValue(field, role) ?? nameOf(field, role) }
+}
+
+/** @param {Place} place of a row */
+function isFlat({ display, box }) {
+  return display === 'table-row' && !!box && box.height < 2
 }

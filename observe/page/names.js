@@ -137,6 +137,7 @@ function authoredName(element, naming, depth) {
     if (text.trim()) return text
   }
   const tag = element.localName
+  if (depth && element.matches('input[type=file]')) return ''
   if (tag === 'input') return inputName(/** @type {HTMLInputElement} */ (element))
   if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? ''
   if (tag === 'option' || tag === 'optgroup') return /** @type {HTMLOptionElement} */ (element).label

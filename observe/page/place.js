@@ -4,7 +4,7 @@ import { FixedPaths } from './fixed.js'
 import { isTuckedAway } from './hidden.js'
 import { everywhere, intersection, isWithin, nowhere, touches } from './rects.js'
 import { styleOf } from './style.js'
-import { isInline } from './visible.js'
+import { displayOf, isInline } from './visible.js'
 
 /** @typedef {import('./rects.js').Rect} Rect */
 
@@ -54,7 +54,7 @@ export class Places {
    * @returns {Place | null} null if nothing in it can be seen
    */
   of(element, style, outer) {
-    const display = style.display
+    const display = displayOf(element, style)
     if (display === 'none') return null
     const inline = isInline(display)
     const place = placeIn(outer, display, inline)

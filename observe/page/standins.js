@@ -28,10 +28,16 @@ export function standIn(control) {
       return thumb && thumb.getBoundingClientRect().width <= maxThumb ? thumb : null
     }
   }
-  if (control.role !== 'combobox') return null
+  if (control.role !== 'combobox' && control.autocomplete !== 'one-time-code') return null
   const isOutOfReach = styleOf(control).pointerEvents === 'none' || isSpeck(control) || isSpeck(parentOf(control))
-  return isOutOfReach ? boxAround(control) : null
+  const box = isOutOfReach || control.readOnly ? boxAround(control) : null
+  // The choice is often drawn over the input, from beside its wrapper.
+  const outer = box && parentOf(box)
+  return outer && isOnlyFor(control, outer) && heightOf(outer) < 1.5 * heightOf(box) ? outer : box
 }
+
+/** @param {Element} element */
+const heightOf = (element) => element.getBoundingClientRect().height
 
 /** @param {HTMLElement} control */
 const isOperable = (control) => control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== 'true'
@@ -48,9 +54,15 @@ function isSpeck(element) {
 /** @param {HTMLInputElement} input */
 function boxAround(input) {
   const box = isOperable(input) ? closest(parentOf(input), (above) => !isSpeck(above)) : null
-  // One that holds other fields is a part of the page, and the input is folded away in it.
-  const holdsOthers = [...(box?.querySelectorAll('input:not([type=hidden]),select,textarea') ?? [])].some(
-    (field) => field !== input,
-  )
-  return box && !holdsOthers && !box.matches('html,body,form,main') && hasArea(box) ? box : null
+  return box && isOnlyFor(input, box) ? box : null
+}
+
+/**
+ * A box that holds other fields is a part of the page, and the input is folded away in it.
+ * @param {Element} input
+ * @param {Element} box
+ */
+function isOnlyFor(input, box) {
+  const fields = box.querySelectorAll(':is(input,select,textarea):not([type=hidden],[aria-hidden=true])')
+  return [...fields].every((field) => field === input) && !box.matches('html,body,form,main') && hasArea(box)
 }

@@ -106,6 +106,31 @@ export function shownChildren(element, style) {
   return children.filter((child) => child.nodeName === 'SUMMARY').slice(0, 1)
 }
 
+/**
+ * A page that animates a word or a number gives each character a box, and it is still one word.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function displayOf(element, style) {
+  const display = style.display
+  const letter = display === 'inline-block' && onlyLetterIn(element)
+  if (!letter) return display
+  const own = textBox(letter)
+  const touches = (/** @type {Node | null} */ sibling) => {
+    const other = sibling instanceof Element && onlyLetterIn(sibling)
+    const box = other && textBox(other)
+    return box && Math.min(Math.abs(box.left - own.right), Math.abs(own.left - box.right)) < 1.5
+  }
+  return touches(element.nextSibling) || touches(element.previousSibling) ? 'inline' : display
+}
+
+/** @param {Element} element */
+function onlyLetterIn(element) {
+  let only = element.firstChild
+  if (only instanceof Element && !only.nextSibling) only = only.firstChild
+  return only instanceof Text && only.length === 1 && !only.nextSibling ? only : null
+}
+
 /** @param {string} display */
 export function isInline(display) {
   return display === 'inline' || display === 'contents' || display.startsWith('ruby')
@@ -137,7 +162,7 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undef
       continue
     }
     const style = styleOf(next)
-    const display = style.display
+    const display = displayOf(next, style)
     if (display === 'none' || isLeftOut?.(next, style)) continue
     if (!isInline(display) || next.localName === 'br') {
       if (!endsInSpace) add(' ')

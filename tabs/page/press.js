@@ -37,6 +37,7 @@ export class Press {
   #closedByPress = false
   #filled = false
   #blurred = false
+  #focusedBefore = focusedElement()
   /** @type {Map<HTMLInputElement, string>} */
   #values
   /** @type {Event | undefined} */
@@ -98,6 +99,7 @@ export class Press {
   sufficed(replaced) {
     const [element, path] = [this.#element, this.#path]
     const vanished = !isVisible(element)
+    if (vanished && this.#gaveWayToField()) return true
     const answered = !replaced && (this.#addedElsewhere || this.#filled)
     if (this.#ownParts().some((part) => hearsClick(part) || part.matches(workedByClick))) {
       if (!vanished) return answered && element.hasAttribute('aria-haspopup')
@@ -122,9 +124,20 @@ export class Press {
   async wasCrossed() {
     if (this.#released || this.#addedElsewhere || !this.#isUnderPointer() || this.#ownParts().some(hearsPress))
       return false
+    await afterAnimationsOf(this.#underPointer())
+    return !this.#captured && reaches(this.#element, this.#underPointer())
+  }
+
+  #underPointer() {
     const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (this.#last)
-    await afterAnimationsOf(elementAt({ x, y }))
-    return !this.#captured && reaches(this.#element, elementAt({ x, y }))
+    return elementAt({ x, y })
+  }
+
+  /** Text that can be edited in place turns into its field at the press. */
+  #gaveWayToField() {
+    const field = focusedElement()
+    const isNew = field instanceof HTMLInputElement && field !== this.#focusedBefore
+    return isNew && field === this.#underPointer() && roleOf(this.#element) !== 'button'
   }
 
   /** @param {Element | null} receiver */

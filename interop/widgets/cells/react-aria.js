@@ -1,0 +1,7 @@
+await tab.select(await ref('button', /Size/), 'Large')
+await tab.check(await ref('checkbox', 'Gift wrap'))
+await tab.uncheck(await ref('switch', 'Newsletter'))
+await tab.press(await ref('slider', 'Volume'), 'ArrowRight')
+assert.strictEqual((await tab.table()).length, 200)
+await tab.click({ role: 'button', name: 'Pick', within: { role: 'row', has: { text: 'User 4' } } })
+await state({ size: 'l', gift: true, news: false, volume: 4, picked: 4 })
