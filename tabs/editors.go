@@ -6,10 +6,19 @@ import (
 	"strings"
 )
 
+// maxSelections is how often an editor is told to select all. One that has just got the focus may put its caret back.
+const maxSelections = 4
+
 // selectAll has an editor select its own content, of which it may render only a part.
 func (t *Tab) selectAll(ctx context.Context, p *prepared) error {
 	chord, _ := parseChord("ControlOrMeta+a")
-	return cmp.Or(t.pressChord(ctx, chord, 0), p.doc.callBrief(ctx, "afterFrames", nil))
+	for range maxSelections {
+		var kept bool
+		if err := cmp.Or(t.pressChord(ctx, chord, 0), p.doc.callBrief(ctx, "keepsSelection", &kept)); err != nil || kept || p.KeysOnly {
+			return err
+		}
+	}
+	return nil // the reading back tells what came of it
 }
 
 // replaceDrawn replaces the selection of an editor that draws its own text (page/clipboard.js), and has all of it

@@ -159,6 +159,19 @@ func TestTableGathersAVirtualisedGridInABackgroundTab(t *testing.T) {
 	}
 }
 
+func TestTableGathersRowsAboveAFixedFooter(t *testing.T) {
+	tab := openHTML(t, `<div role=grid><div role=row><b role=columnheader>N</b></div><div id=pane style="height:100px;overflow:auto;overflow-anchor:none"><div id=rows></div></div>
+		<div role=row><b role=gridcell>Sum</b></div></div><script>
+		(pane.onscroll = () => { const at = Math.min(Math.floor(pane.scrollTop / 20), 22)
+			rows.style.padding = at * 20 + 'px 0 ' + (22 - at) * 20 + 'px'
+			rows.innerHTML = Array.from({length: 8}, (_, i) => '<div role=row style="height:20px"><b role=gridcell>' + (at + i) + '</b></div>').join('') })()</script>`)
+	want := "["
+	for i := range 30 {
+		want += fmt.Sprintf(`{"N":"%d"},`, i)
+	}
+	wantText(t, tableJSON(t, tab, nil, Scrolling{}), want+`{"N":"Sum"}]`)
+}
+
 // The page reckons without its header, so it drops each row while that is still in sight.
 func TestTableIsWholeOrFails(t *testing.T) {
 	tab := openHTML(t, `<div id=pane style="height:100px;overflow:auto;overflow-anchor:none"><table cellspacing=0 cellpadding=0><thead><tr><th>N<th>M<tbody id=rows></table></div><script>

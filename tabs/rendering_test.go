@@ -40,6 +40,7 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"a chat stacked upwards", `<div style="display:flex;flex-direction:column-reverse"><p>new<p>old</div>`, "old\nnew"},
 		{"ruby", `<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>字`, "漢(kan)字"},
 		{"formulas", `<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>20</mn></mfrac><mo>=</mo><msup><mi>x</mi><mn>2</mn></msup></math> or <math alttext="\pi"><mi>π</mi></math>`, `(a+1)/20 =x^2 or \pi`},
+		{"a typeset formula", `So <span><span style="position:absolute;clip:rect(1px,1px,1px,1px)"><math><mfrac><mi>a</mi><mn>2</mn></mfrac></math></span><span aria-hidden=true><b>2</b><b>a</b></span></span>`, `So a/2`},
 		{"lettered lists", `<ol type=a start=27><li>x</ol><ol type=I start=14><li>y</ol>`, "aa. x\nXIV. y"},
 		{"marks in cells", `<table><tr><th>A<th>B<tr><td><span title=Active ` + dot + `></span><td><i class="fa fa-check" ` + dot + `></i><i class="fa fa-x" hidden></i></table>`,
 			"[table e_]:\n | A | B |\n | ![Active] | ![check] |"},
@@ -87,6 +88,8 @@ func TestObserveSaysNothingTwice(t *testing.T) {
 		{"the parts of a switch", `<div role=switch aria-label=News><label><input type=checkbox hidden><i onclick=";" style="display:block;height:9px"></i></label></div>`, `[switch "News" e_]`},
 		{"a part of a label", `<label><input type=checkbox><b style="cursor:pointer">Gift</b></label> <label><input type=checkbox>Our <b style="cursor:pointer">terms</b></label>`,
 			`[checkbox "Gift" e_] [checkbox "Our terms" e_] Our [clickable "terms" e_]`},
+		{"an input that only stores a state", `<label><b role=checkbox aria-label=Gift>✓</b><input type=checkbox aria-hidden=true style="display:none"></label>`, `[checkbox "Gift" e_]`},
+		{"handles in every row", `<div role=grid><div role=row><b role=gridcell>1</b><i class=col-resize onmousedown=";" style="display:inline-block;width:4px;height:9px"></i></div></div>`, "[grid e_]: | 1 |"},
 		{"a column of cards", `<div style="cursor:grab"><div draggable=true>One <img alt=Ann width=9 height=9></div><div draggable=true>Two</div></div>`,
 			"[draggable e_]:\n [draggable \"One\" e_ img \"Ann\"]\n [draggable \"Two\" e_]"},
 	} {

@@ -160,7 +160,7 @@ class Observer extends Walker {
     if (role === 'iframe' || frameIds.has(element)) return place.inView ? this.nodes.frame(element, place) : null
     const node = this.#structure(element, role, style, place)
     if (node?.kind === 'region') return affordance === 'dropzone' ? { ...node, affordance } : node
-    if (affordance && hasExtent(element, place)) {
+    if (affordance && hasExtent(element, place) && !(this.#inRow && !node && resizesColumn(element))) {
       if (node && node.kind !== 'image') {
         const part = { ...node, ...this.nodes.identify(element, role), affordance }
         return node.kind === 'cell' && isChosen(element) ? { ...part, ...stateClasses(element, part) } : part
@@ -314,6 +314,15 @@ function holdsOnly(control, name) {
 function isFaceOf({ role, name }, part) {
   const own = reportedName(part)
   return own ? own === name : role === 'checkbox' || role === 'switch' || role === 'radio'
+}
+
+/**
+ * A grid may repeat, between the cells of every row, the handle that its header has.
+ * @param {Element} element
+ */
+function resizesColumn(element) {
+  const cell = element.previousElementSibling
+  return !element.firstChild && !!cell && /^(grid)?cell$/.test(roleOf(cell)) && /resiz/i.test(element.className)
 }
 
 /**

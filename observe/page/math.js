@@ -1,5 +1,6 @@
 // MathML on one line. Its layout is its meaning, which the bare text of its parts would lose.
 
+import { styleOf } from './style.js'
 import { tidy } from './visible.js'
 
 const maxDepth = 50
@@ -52,4 +53,17 @@ function typed(element, depth) {
 function grouped(part) {
   const bare = part.trim()
   return /^(.?|[\d.]+)$/u.test(bare) ? bare : `(${bare})`
+}
+
+/**
+ * A typesetter draws a formula in boxes whose order means nothing, and keeps MathML beside them for screen readers.
+ * @param {Element} element
+ * @returns {Element | undefined} that MathML, if the element is such a drawing
+ */
+export function mathDrawnBy(element) {
+  if (element.ariaHidden !== 'true' || element.localName === 'img') return
+  for (const other of [element.previousElementSibling, element.nextElementSibling]) {
+    const math = other?.firstElementChild
+    if (math?.localName === 'math' && other && styleOf(other).position === 'absolute') return math
+  }
 }

@@ -137,9 +137,9 @@ const isHeld = (style, ...edges) => style.position === 'fixed' || edges.some((ed
  */
 export function keepsRoom(table) {
   const rows = table.querySelectorAll('tr,[role=row]')
-  const last = rows[rows.length - 1]
-  if (!last) return false
-  const [down, across] = [scrollsDown, scrollsAcross].map((scrolls) => closest(last, scrolls))
+  const middle = rows[rows.length >> 1] // a header or a footer may be outside the scroller
+  if (!middle) return false
+  const [down, across] = [scrollsDown, scrollsAcross].map((scrolls) => closest(middle, scrolls))
   /**
    * @param {Iterable<Element>} parts
    * @param {'width' | 'height'} size
@@ -148,12 +148,12 @@ export function keepsRoom(table) {
     [...parts].reduce((sum, part) => sum + (isSpacer(part, size) ? 0 : part.getBoundingClientRect()[size]), 0)
   // Only what holds nothing but the table can be keeping room for it.
   const length = table.textContent?.trim().length ?? 0
-  let holder = last
+  let holder = middle
   for (let above = parentOf(holder); above && holder !== down; above = parentOf(holder)) {
     if (above === document.body || (above.textContent?.trim().length ?? 0) > length) break
     holder = above
   }
-  const [height, width] = [extent(rows, 'height'), extent(last.children, 'width')]
+  const [height, width] = [extent(rows, 'height'), extent(middle.children, 'width')]
   if (down && height > down.clientHeight / 2 && holder.scrollHeight > Math.max(height, down.clientHeight) * 1.5)
     return true
   return !!across && width > across.clientWidth / 2 && across.scrollWidth > Math.max(width, across.clientWidth) * 1.2

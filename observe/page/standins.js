@@ -17,10 +17,13 @@ export function standIn(control) {
   if (!(control instanceof HTMLInputElement)) return null
   switch (control.type) {
     case 'checkbox':
-    case 'radio':
-      // One that only stores the state of the control around it is no second control.
-      if (!isOperable(control) && closest(parentOf(control), (above) => above.matches(toggles))) return null
-      return labelFor(control)
+    case 'radio': {
+      const label = labelFor(control)
+      // One that only stores the state of a control around or beside it is no second control.
+      const hasTwin = () =>
+        label?.querySelector(toggles) ?? closest(parentOf(control), (above) => above.matches(toggles))
+      return !isOperable(control) && hasTwin() ? null : label
+    }
     case 'file':
       return labelFor(control)
     case 'range': {
@@ -29,7 +32,8 @@ export function standIn(control) {
     }
   }
   if (control.role !== 'combobox' && control.autocomplete !== 'one-time-code') return null
-  const isOutOfReach = styleOf(control).pointerEvents === 'none' || isSpeck(control) || isSpeck(parentOf(control))
+  const { pointerEvents, opacity } = styleOf(control)
+  const isOutOfReach = pointerEvents === 'none' || opacity === '0' || isSpeck(control) || isSpeck(parentOf(control))
   const box = isOutOfReach || control.readOnly ? boxAround(control) : null
   // The choice is often drawn over the input, from beside its wrapper.
   const outer = box && parentOf(box)

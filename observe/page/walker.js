@@ -4,7 +4,7 @@
 import { isHuge } from './census.js'
 import { isLegible } from './hidden.js'
 import { isUnasked } from './internals.js'
-import { formulaOf } from './math.js'
+import { formulaOf, mathDrawnBy } from './math.js'
 import { reordered } from './order.js'
 import { Places } from './place.js'
 import { linesIn, nowhere, touches } from './rects.js'
@@ -38,6 +38,7 @@ export class Walker {
   #characters = 0
   #stopped = false
   #unasked = false
+  #hasMath = document.getElementsByTagName('math').length > 0
   #deadline = performance.now() + maxMilliseconds
   #places
   /** @type {Text | null} the latest text, unless it ends in white space */
@@ -117,9 +118,10 @@ export class Walker {
   children(element, style, place) {
     const tag = element.localName
     if (opaqueTags.has(tag) || (!place.inline && style.contentVisibility === 'hidden')) return
-    if (tag === 'math') {
+    const math = tag === 'math' ? element : this.#hasMath && mathDrawnBy(element)
+    if (math) {
       if (place.visible && !place.faded && place.inView && place.clip !== nowhere)
-        this.text(formulaOf(element), false, place)
+        this.text(formulaOf(math), false, place)
       return
     }
     const listed =

@@ -91,6 +91,7 @@ export function rivalAt(element, hit) {
   const labelled = element instanceof HTMLLabelElement ? element.control : null
   const nearest = closest(hit, (above) => surfaces.includes(above) || above === labelled || isControl(above))
   if (!nearest || surfaces.includes(nearest) || nearest === labelled) return null
+  if (element.ariaExpanded === 'false' && roleOf(nearest) === 'option') return null // the choice that it shows
   // A menu item and the link that fills it are one control.
   return fold(reportedName(nearest)) === fold(reportedName(element)) ? null : nearest
 }

@@ -173,10 +173,12 @@ export async function findOption(id, choice, untouched) {
   const searchable = isTextControl(chooser) && !chooser.readOnly && chooser.inputMode !== 'none'
   visit.labels = options.map(labelOf)
   if (!untouched && !found.length && !searchable && choice.index === undefined) leafThrough(options)
+  // One that says it is closed may show its choice as an option.
+  const expanded = ariaOf(chooser, 'aria-expanded')
   const multiple =
     options.length > 0 && closest(options[0], (above) => ariaOf(above, 'aria-multiselectable') === 'true') !== null
   return {
-    open: options.length > 0 || ariaOf(chooser, 'aria-expanded') === 'true' || !hasPopup(chooser),
+    open: (options.length > 0 && expanded !== 'false') || expanded === 'true' || !hasPopup(chooser),
     searchable,
     multiple,
     // In a popup that holds one choice, aria-selected often marks only the highlighted option.

@@ -199,3 +199,12 @@ export function announceChange(element) {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
   element.dispatchEvent(new Event('change', { bubbles: true }))
 }
+
+/**
+ * Many pages take a field's text only as a key comes up. A phone's keyboard, which also inserts whole words, ends so.
+ * @param {Element} field
+ */
+export function announceKeyUp(field) {
+  const key = { key: 'Unidentified', keyCode: 229, which: 229 }
+  field.dispatchEvent(new KeyboardEvent('keyup', { ...key, bubbles: true, cancelable: true, composed: true }))
+}

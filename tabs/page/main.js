@@ -21,6 +21,7 @@ export {
   finish,
   finishInEditor,
   guardOwner,
+  keepsSelection,
   pasteInEditor,
   readOutcome,
   scrollNow,

@@ -12,7 +12,16 @@ import { coverOf, reaches, rivalAt, wholeOf } from './aim.js'
 import { labelOf } from './choices.js'
 import { copyFrom, pasteInto } from './clipboard.js'
 import { checkStateOf, isOff } from './controls.js'
-import { announceChange, caretToEnd, fieldKind, hasFocus, isTextControl, valueIn } from './fields.js'
+import {
+  announceChange,
+  announceKeyUp,
+  caretToEnd,
+  fieldKind,
+  hasFocus,
+  isTextControl,
+  onFillEvent,
+  valueIn,
+} from './fields.js'
 import { elementAt } from './geometry.js'
 import { arm, currentGuard, disarm, takeDownloadRequest } from './guard.js'
 import { pathOf } from './listening.js'
@@ -129,6 +138,8 @@ async function letPageReact(scheduled) {
 
 async function conclude() {
   const guard = disarm()
+  const isFilled = guard?.onKey === onFillEvent && guard.verdict === 'hit' && guard.events.at(-1)?.type === 'input'
+  if (isFilled && isTextControl(guard.element)) announceKeyUp(guard.element)
   await letPageReact(acting.scheduled ?? guard?.scheduled)
   if (guard?.verdict !== 'miss') followRenaming()
   const [first] = guard?.events ?? []
@@ -269,6 +280,12 @@ export function setDirectly(value) {
 /** @param {import('./scroll.js').Scroll} scroll */
 export async function scrollNow(scroll) {
   return { scroll: await scrollElement(acting.element, scroll) }
+}
+
+/** @returns {Promise<boolean>} whether an editor has kept a selection, or has no text to select */
+export async function keepsSelection() {
+  await afterFrames()
+  return getSelection()?.type === 'Range' || !valueIn(acting.element).trim()
 }
 
 /** After text with line breaks, an editor that reads its DOM back may leave the caret short of the end. */
