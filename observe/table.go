@@ -46,6 +46,9 @@ func Tables(c *Capture) (tables []*Table) {
 func readTable(n *Node) *Table {
 	t := &Table{Node: n, spaced: n.Spacer}
 	rows := joinParts(rowsOf(n))
+	if headers := looseHeaders(n.Children); len(headers) > 0 {
+		rows = slices.Insert(rows, 0, &Node{Kind: kindRow, Children: headers})
+	}
 	for y, row := range layOut(rows) {
 		if rows[y].Flat && !rows[y].Children.any(isWords) { // it measures the columns, or holds details that are folded away
 			continue
@@ -58,6 +61,18 @@ func readTable(n *Node) *Table {
 		}
 	}
 	return t
+}
+
+// looseHeaders returns the column headers that are in no row.
+func looseHeaders(nodes Nodes) (found Nodes) {
+	for _, n := range nodes {
+		if n.Role == "columnheader" {
+			found = append(found, n)
+		} else if n.Kind != kindRow && !isTable(n) {
+			found = append(found, looseHeaders(n.Children)...)
+		}
+	}
+	return found
 }
 
 // joinParts puts a grid's rows in their stated order, and joins those that it draws in several

@@ -99,6 +99,7 @@ func TestTable(t *testing.T) {
 		{"a dot and an icon", `<table><tr><th>A<th>B<tr><td><p title=Active style="height:9px"></p><td><i class="bi-check" style="padding:4px"></i></table>`, `[{"A":"Active","B":"check"}]`},
 		{"a collapsed row", `<table><tr><th>A<th>B<tr style="visibility:collapse"><td>1<td>2<tr><td>3<td>4</table>`, `[{"A":"3","B":"4"}]`},
 		{"a row that only measures", `<table cellpadding=0><tr><th>A<th>B<tr><td><div style="height:0;overflow:hidden">A</div><td><tr><td>3<td>4<tr><td>&nbsp;<td></table>`, `[{"A":"3","B":"4"},{"A":"","B":""}]`},
+		{"headers in no row, and rows in one", `<div role=grid><b role=columnheader>A</b><div role=row><p role=row><b role=gridcell>1</b><p role=row><b role=gridcell>2</b></div></div>`, `[{"A":"1"},{"A":"2"}]`},
 		{"raised digits", `<table><tr><th>A<th>B<tr><td>10<sup>2</sup><td>5 m<sup>2</sup></table>`, `[{"A":"10^2","B":"5 m2"}]`},
 		{"generated text", `<style>.loss::before{content:'-'} .paid::after{content:'✓'} .tip::after{content:'tip';position:absolute} i::before{content:'\f00c'}</style>
 			<table><tr><th>A<th>B<th>C<tr><td><b class=loss>5</b><td class=paid><td class=tip>x<i></i></table>`, `[{"A":"-5","B":"✓","C":"x"}]`},

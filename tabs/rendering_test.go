@@ -41,6 +41,7 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 		{"ruby", `<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>字`, "漢(kan)字"},
 		{"formulas", `<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>20</mn></mfrac><mo>=</mo><msup><mi>x</mi><mn>2</mn></msup></math> or <math alttext="\pi"><mi>π</mi></math>`, `(a+1)/20 =x^2 or \pi`},
 		{"a typeset formula", `So <span><span style="position:absolute;clip:rect(1px,1px,1px,1px)"><math><mfrac><mi>a</mi><mn>2</mn></mfrac></math></span><span aria-hidden=true><b>2</b><b>a</b></span></span>`, `So a/2`},
+		{"a formula that can be clicked", `<span onclick=";"><math><mfrac><mi>a</mi><mn>2</mn></mfrac></math></span>`, `[clickable "a/2" e_]`},
 		{"lettered lists", `<ol type=a start=27><li>x</ol><ol type=I start=14><li>y</ol>`, "aa. x\nXIV. y"},
 		{"marks in cells", `<table><tr><th>A<th>B<tr><td><span title=Active ` + dot + `></span><td><i class="fa fa-check" ` + dot + `></i><i class="fa fa-x" hidden></i></table>`,
 			"[table e_]:\n | A | B |\n | ![Active] | ![check] |"},

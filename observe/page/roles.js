@@ -55,6 +55,7 @@ export function roleOf(element) {
     const role = roleSynonyms.get(token) ?? token
     if (role === 'generic') return ''
     if (controlRoles.has(role)) return role
+    if (role === 'row' && element.firstElementChild?.role === 'row') return 'rowgroup'
     // A field that is called an alert can still be typed in.
     if (otherRoles.has(role)) return fieldTags.has(element.localName) ? implicitRole(element) : role
     if (role === 'none' || role === 'presentation') {

@@ -1,5 +1,6 @@
 // What a person can see of an element, and its text.
 
+import { formulaOf } from './math.js'
 import { words } from './roles.js'
 import { standIn } from './standins.js'
 import { styleOf } from './style.js'
@@ -168,6 +169,10 @@ export function textOf(root, limit = Number.POSITIVE_INFINITY, isLeftOut = undef
       if (!endsInSpace) add(' ')
       pending.push(' ')
       last = ' '
+    }
+    if (next.localName === 'math') {
+      add(formulaOf(next))
+      continue
     }
     if (next instanceof HTMLInputElement && /^(button|submit|reset)$/.test(next.type)) add(next.value)
     const visible = style.visibility === 'visible'
