@@ -37,15 +37,12 @@ func (r *run) selectARIA(ctx context.Context, p *prepared) error {
 			return invalid("give one value", "%s takes exactly one option", p.name())
 		}
 		var err error
-		if list, err = r.revealOption(ctx, p, i); err != nil {
+		if list, err = r.clickOption(ctx, p, i); err != nil {
 			return err
 		}
 		option := list.Matches[0]
 		if labels = append(labels, option.Name); option.Chosen {
 			continue
-		}
-		if _, _, err := r.clickOn(ctx, r.ownTarget(p.doc, option.ID), prepareRequest{Step: "click"}, 1); err != nil {
-			return err
 		}
 		if err := r.awaitChoice(ctx, p, option.described, true); err != nil && i == len(*r.Value)-1 {
 			return unlessEffect(err)
@@ -62,6 +59,25 @@ func (r *run) selectARIA(ctx context.Context, p *prepared) error {
 	}
 	r.setChosen(labels, len(labels) != 1 || list.Multiple)
 	return nil
+}
+
+// clickOption is revealOption and a click, unless the option is chosen already. A list that closes as the page is
+// scrolled to the option is opened once more.
+func (r *run) clickOption(ctx context.Context, p *prepared, index int) (list optionList, err error) {
+	deadline := r.deadline
+	for _, patience := range []time.Duration{2 * listGrace, time.Until(deadline)} {
+		if list, err = r.revealOption(ctx, p, index); err != nil || list.Matches[0].Chosen {
+			break
+		}
+		limit := time.Now().Add(min(patience, time.Until(deadline)))
+		r.deadline = limit
+		_, _, err = r.clickOn(ctx, r.ownTarget(p.doc, list.Matches[0].ID), prepareRequest{Step: "click"}, 1)
+		r.deadline = deadline
+		if err == nil || time.Now().Before(limit) && !protocol.HasCode(err, protocol.CodeStaleRef) {
+			break
+		}
+	}
+	return list, err
 }
 
 // revealOption makes one option show. The list that it returns has exactly one match.
