@@ -48,6 +48,7 @@ func TestDurableTargets(t *testing.T) {
 	const it, other = "<button data-it>Delete</button>", "<button>Delete</button>"
 	tab, framed := openHTML(t, ""), site.Other(site.Page("<button data-it>Pay</button>"))
 	for _, c := range []struct{ name, html, want string }{
+		{"one of several choices", `<div><label><input type=radio>Free</label><label><input type=radio data-it>Pro</label></div>`, `{role: 'radio', name: 'Pro'}`},
 		{"test id", `<button data-it data-testid="save-draft">Save</button>`, `{testid: 'save-draft'}`},
 		{"generated test id", `<button data-it data-testid="b-8f3a" id=":r1:">Save</button>`, `{role: 'button', name: 'Save'}`},
 		{"field", `<h1>Sign in</h1><form><label>Email <input data-it></label><button>Go</button></form>`, `{role: 'textbox', name: 'Email'}`},

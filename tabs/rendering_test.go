@@ -29,7 +29,8 @@ func TestObserveTellsWhatOnlyStyleShows(t *testing.T) {
 			<p style="height:20px"><span class=sr><input role=combobox aria-label=Tags></span>`,
 			"[checkbox \"Gift\" e_]\n[switch \"News\" e_]\n[slider \"Volume\" e_ = \"50\"]\n[combobox \"Tags\" e_]"},
 		{"controls that nothing draws", `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}</style>Page<label class=sr><input type=checkbox>A</label><span class=sr><input role=combobox></span>
-			<div style="height:0;overflow:hidden"><label><span class=sr><input type=checkbox></span>B</label></div><p><label><span class=sr><input></span>C</label>`, "Page\nC"},
+			<div style="height:0;overflow:hidden"><label><span class=sr><input type=checkbox></span>B</label></div><p><label><span class=sr><input></span>C</label>
+			<div>D<div style="height:0;overflow:hidden"><input role=combobox></div></div>`, "Page\nC\nD"},
 		{"a code's boxes", `<div style="height:30px"><input aria-hidden=true style="opacity:0;pointer-events:none"><input autocomplete=one-time-code aria-label=Code style="width:0;opacity:0;pointer-events:none"></div>`, `[textbox "Code" e_]`},
 		{"a box for each letter", `<style>i{display:inline-block} p i{padding:4px}</style><h1><i>H</i><i>i</i><i>,</i> <i><b>2</b></i><i><b>5</b></i></h1><p><i>1</i><i>2</i>`, "# Hi, 25\n1 2"},
 		{"classes that say nothing", `<button class="m_326d024a css-1x2 btn--big alert-close"></button>`, `[button e_ class "alert-close"]`},

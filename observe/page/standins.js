@@ -1,10 +1,12 @@
 // Controls that a page keeps for the keyboard and for screen readers, while it draws something else for the pointer.
 
+import { touches } from './rects.js'
 import { styleOf } from './style.js'
 import { closest, nativeLabels, parentOf } from './tree.js'
 import { hasArea } from './visible.js'
 
 const maxThumb = 48
+const maxParts = 8
 const toggles = '[role=checkbox],[role=radio],[role=switch]'
 
 /**
@@ -31,17 +33,33 @@ export function standIn(control) {
       return thumb && thumb.getBoundingClientRect().width <= maxThumb ? thumb : null
     }
   }
-  if (control.role !== 'combobox' && control.autocomplete !== 'one-time-code') return null
-  const { pointerEvents, opacity } = styleOf(control)
-  const isOutOfReach = pointerEvents === 'none' || opacity === '0' || isSpeck(control) || isSpeck(parentOf(control))
-  const box = isOutOfReach || control.readOnly ? boxAround(control) : null
-  // The choice is often drawn over the input, from beside its wrapper.
-  const outer = box && parentOf(box)
-  return outer && isOnlyFor(control, outer) && heightOf(outer) < 1.5 * heightOf(box) ? outer : box
+  return control.role === 'combobox' || control.autocomplete === 'one-time-code' ? drawingOf(control) : null
 }
 
-/** @param {Element} element */
-const heightOf = (element) => element.getBoundingClientRect().height
+/** @param {HTMLInputElement} input */
+function drawingOf(input) {
+  const { pointerEvents, opacity } = styleOf(input)
+  const wrapper = parentOf(input)?.getBoundingClientRect()
+  const isOutOfReach =
+    pointerEvents === 'none' ||
+    opacity === '0' ||
+    isSpeck(input) ||
+    (!!wrapper && Math.max(wrapper.width, wrapper.height) <= 1)
+  const box = isOutOfReach || input.readOnly ? boxAround(input) : null
+  if (!box) return null
+  // The choice is often drawn over the input, from beside its wrapper.
+  const beside = [...(parentOf(box)?.children ?? [])].slice(0, maxParts)
+  return beside.find((other) => other !== box && liesOver(other, box)) ?? (isOutOfReach ? box : null)
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} box
+ */
+function liesOver(element, box) {
+  const [over, { x, y, width, height }] = [element.getBoundingClientRect(), box.getBoundingClientRect()]
+  return over.height < 1.5 * height && touches(new DOMRect(x + width / 2, y + height / 2, 1, 1), over)
+}
 
 /** @param {HTMLElement} control */
 const isOperable = (control) => control.checkVisibility({ visibilityProperty: true }) && control.ariaHidden !== 'true'
@@ -49,10 +67,10 @@ const isOperable = (control) => control.checkVisibility({ visibilityProperty: tr
 /** @param {Element} control */
 const labelFor = (control) => nativeLabels(control).find(hasArea) ?? null
 
-/** @param {Element | null} element */
-function isSpeck(element) {
-  const box = element?.getBoundingClientRect()
-  return !!box && Math.min(box.width, box.height) <= 1
+/** @param {Element} element */
+export function isSpeck(element) {
+  const box = element.getBoundingClientRect()
+  return Math.min(box.width, box.height) <= 1
 }
 
 /** @param {HTMLInputElement} input */

@@ -3,7 +3,7 @@
 import { affordanceOf } from '../../observe/page/listeners.js'
 import { reportedName } from '../../observe/page/names.js'
 import { controlRoles, roleOf, words } from '../../observe/page/roles.js'
-import { standIn } from '../../observe/page/standins.js'
+import { isSpeck, standIn } from '../../observe/page/standins.js'
 import { closest, contains, parentOf } from '../../observe/page/tree.js'
 import { imageOf, isVisible } from '../../observe/page/visible.js'
 import { elementAt, isInert, outOfFrame, pointsOn, topModal, visualOrigin } from './geometry.js'
@@ -63,13 +63,14 @@ export function faceOf(input) {
 
 /**
  * @param {Element} element
- * @returns {Element[]} the element, then its stand-in and its labels: a click on those is passed on to it
+ * @returns {Element[]} the element, the box that stands in for it, then its labels: a click on those is passed on to it
  */
 function surfacesOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element)
   const face = standIn(element)
   const others = element.matches('input,select,textarea') ? [...(labels ?? [])] : []
-  return [element, ...(face && !others.some((label) => label === face) ? [face] : []), ...others]
+  const own = !face ? [element] : isSpeck(element) && !(face instanceof HTMLLabelElement) ? [face] : [element, face]
+  return [...new Set([...own, ...others])]
 }
 
 /**

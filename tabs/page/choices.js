@@ -1,6 +1,6 @@
 // The options of a <select>, and of its ARIA look-alikes.
 
-import { elementOf } from '../../observe/page/identity.js'
+import { elementOf, keepId } from '../../observe/page/identity.js'
 import { ariaOf, orDeclaring } from '../../observe/page/internals.js'
 import { nameOf } from '../../observe/page/names.js'
 import { roleOf } from '../../observe/page/roles.js'
@@ -200,6 +200,7 @@ export function readChoice(id, { id: optionId, name: label, role }) {
   const option = elementOf(optionId)
   const listing = !!option && isVisible(option)
   if (!chooser) return { holds: !!option && isChosen(option), shown: '' }
+  keepId(id) // its name may have its choice in it
   const multiple = listing && closest(option, (above) => ariaOf(above, 'aria-multiselectable') === 'true')
   if (!hasPopup(chooser) || multiple) {
     const holds = listing ? isChosen(option) : optionsOf(chooser).some((o) => isChosen(o) && labelOf(o) === label)

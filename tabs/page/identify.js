@@ -111,9 +111,13 @@ function isRepeated(context, scope, element) {
  * @param {Line} line
  * @param {Element} element
  * @param {Element} scope
- * @returns {boolean} whether the line is only another entry of the element's menu
+ * @returns {boolean} whether the line is only another entry of the element's menu, or another of its choices
  */
 function isMenuEntry(line, element, scope) {
+  const role = roleOf(element)
+  const isPeer = (/** @type {Element} */ above) =>
+    roleOf((above instanceof HTMLLabelElement && above.control) || above) === role
+  if ((role === 'radio' || role === 'tab') && closest(line.node, isPeer)) return true
   const entry = parentOf(line.node)?.closest('a,[role]')
   return (
     entry?.localName === element.localName &&
