@@ -42,9 +42,15 @@ func (v axValue) String() string {
 	return fmt.Sprint(v.Value)
 }
 
+// hiddenForNow are the reasons for ignoring a node that say nothing of its role.
+var hiddenForNow = []string{
+	"notRendered", "notVisible", "ariaHiddenElement", "ariaHiddenSubtree", "inertElement", "inertSubtree",
+	"activeModalDialog", "activeAriaModalDialog", "activeFullscreenElement",
+}
+
 // attributes returns the ARIA attributes that would say what the node does, or nil if it is out of the tree for now.
 func (n axNode) attributes() map[string]string {
-	if slices.ContainsFunc(n.IgnoredReasons, func(r axProperty) bool { return r.Name != "uninteresting" && r.Name != "presentationalRole" }) {
+	if slices.ContainsFunc(n.IgnoredReasons, func(r axProperty) bool { return slices.Contains(hiddenForNow, r.Name) }) {
 		return nil
 	}
 	attributes := map[string]string{}

@@ -182,22 +182,28 @@ func (s *searcher) ask(ctx context.Context, d *Document, target Target, owners [
 	var reply struct {
 		Entries []searchEntry `json:"entries"`
 		MayHide bool          `json:"mayHide"`
+		Unasked bool          `json:"unasked"`
 		Invalid string        `json:"invalid"`
 	}
 	spec := s.tab.specFor(d, &target)
+	search := func(adopted bool) error {
+		return d.Call(ctx, "search", &reply, append([]any{s.token, spec, adopted}, owners...)...)
+	}
+	if err := d.refreshInternals(ctx, spec.ID); err != nil {
+		return nil, err
+	}
 	for adopt, again := s.thorough, true; again; adopt, again = true, reply.MayHide && !adopt {
-		learn := d.refreshInternals
 		if adopt {
 			if err := d.adoptClosedRoots(ctx); err != nil {
 				return nil, err
 			}
-			learn = d.askInternals
 		}
-		if err := learn(ctx, spec.ID); err != nil {
+		if err := search(adopt); err != nil {
 			return nil, err
 		}
-		args := append([]any{s.token, spec, adopt}, owners...)
-		if err := d.Call(ctx, "search", &reply, args...); err != nil {
+	}
+	if reply.Unasked {
+		if err := cmp.Or(d.askInternals(ctx, 0), search(false)); err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,16 @@ export function isUnasked(element) {
   const tag = element.localName
   if (!tag.includes('-') || plainTags.has(tag) || declaringTags.has(tag)) return false
   const suspect = declaringTags.size ? ':defined' : ':defined:is([tabindex],:enabled,:disabled):not([role])'
-  return element.matches(suspect) && isInTree(element) && !closest(element, (above) => above.ariaHidden === 'true')
+  return element.matches(suspect) && isInTree(element) && !isShutOut(element)
+}
+
+/**
+ * Asking about such an element would tell nothing, at every look.
+ * @param {Element} element
+ */
+function isShutOut(element) {
+  if (closest(element, (above) => above.matches('[aria-hidden=true],[inert]'))) return true
+  return !!document.querySelector('dialog:modal') && !closest(element, (above) => above.matches(':modal'))
 }
 
 /** @param {Element} element */

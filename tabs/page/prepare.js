@@ -27,7 +27,7 @@ import { begin, endRenaming, finishAfter } from './outcome.js'
 import { Query } from './query.js'
 import { followItem } from './rows.js'
 import { isFrame, isPinnedAway, scrollerFor } from './scroll.js'
-import { describe, mayHideMatches, ranking } from './search.js'
+import { blindSpots, describe, ranking } from './search.js'
 import { isStill } from './still.js'
 import { Typing } from './typing.js'
 
@@ -129,7 +129,7 @@ function onlyMatch(spec) {
   const [query, rankOf] = [new Query(), ranking()]
   try {
     const usable = query.narrowed(spec).filter((element) => rankOf(element) === 2)
-    return usable.length === 1 && !mayHideMatches(query) ? usable[0] : null
+    return usable.length === 1 && !Object.values(blindSpots(query)).includes(true) ? usable[0] : null
   } catch {
     return null
   }

@@ -74,13 +74,17 @@ const cleared = new WeakMap()
 /**
  * @param {Query} query
  * @param {boolean} [adopted] Go has just handed over every closed root
- * @returns {boolean} whether there may be a closed root that we have yet to adopt, or a role that we have yet to ask for
+ * @returns {{mayHide: boolean, unasked: boolean}} whether there may be a closed root that we have yet to adopt, and a
+ *   role that we have yet to ask for
  */
-export function mayHideMatches(query, adopted) {
+export function blindSpots(query, adopted) {
   const found = query.select(suspects).filter((element) => /-|^(div|span)$/.test(element.localName))
   const hosts = found.filter((element) => !shadowOf(element))
   if (adopted) for (const host of hosts) cleared.set(host, host.matches(':defined'))
-  return hosts.some((host) => cleared.get(host) !== host.matches(':defined')) || found.some(isUnasked)
+  return {
+    mayHide: hosts.some((host) => cleared.get(host) !== host.matches(':defined')),
+    unasked: found.some(isUnasked),
+  }
 }
 
 /**
@@ -125,7 +129,7 @@ export function search(token, spec, adopted, ...owners) {
       y: point?.y,
     })
   }
-  return { entries, mayHide: spec.id === undefined && !descends && mayHideMatches(query, adopted) }
+  return { entries, ...(spec.id === undefined && !descends && blindSpots(query, adopted)) }
 }
 
 /**
