@@ -104,7 +104,11 @@ func (d *Document) capture(ctx context.Context, request captureRequest, first bo
 	}
 	children := frame.Children()
 	d.markFrames(ctx, children)
-	c, err := d.captureWithInternals(ctx, request, first)
+	var c *observe.Capture
+	err := d.withInternals(ctx, request.Root, func() (unasked bool, err error) {
+		c, err = d.captureOwn(ctx, request, first)
+		return err == nil && c.Unasked, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -116,21 +120,6 @@ func (d *Document) capture(ctx context.Context, request captureRequest, first bo
 	}
 	c.Bind(func(id int) string { return d.tab.refs().ref(d, id) })
 	return c, d.captureFrames(ctx, c, children, request)
-}
-
-// captureWithInternals captures again if the first capture leads to custom elements that declare their roles.
-func (d *Document) captureWithInternals(ctx context.Context, request captureRequest, first bool) (*observe.Capture, error) {
-	if err := d.refreshInternals(ctx, request.Root); err != nil {
-		return nil, err
-	}
-	c, err := d.captureOwn(ctx, request, first)
-	if err != nil || !c.Unasked {
-		return c, err
-	}
-	if err := d.askInternals(ctx, request.Root); err != nil || !d.survey.usesInternals.Load() {
-		return c, err
-	}
-	return d.captureOwn(ctx, request, first)
 }
 
 // captureOwn surveys the document and then captures it. While surveys find nothing new, it does

@@ -2,7 +2,6 @@ package tabs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -73,6 +72,21 @@ func (n axNode) attributes() map[string]string {
 	return attributes
 }
 
+// withInternals calls look, and again if it met custom elements that turn out to declare their roles.
+func (d *Document) withInternals(ctx context.Context, id int, look func() (unasked bool, err error)) error {
+	if err := d.refreshInternals(ctx, id); err != nil {
+		return err
+	}
+	if unasked, err := look(); err != nil || !unasked {
+		return err
+	}
+	if err := d.askInternals(ctx, id); err != nil || !d.survey.usesInternals.Load() {
+		return err
+	}
+	_, err := look()
+	return err
+}
+
 // refreshInternals is askInternals for a document that is known to need it. Any other pays nothing.
 func (d *Document) refreshInternals(ctx context.Context, id int) error {
 	if !d.survey.usesInternals.Load() {
@@ -117,8 +131,7 @@ func (d *Document) askInternalsOnce(ctx context.Context, id int) (more bool, err
 		var tree struct {
 			Nodes []axNode `json:"nodes"`
 		}
-		err := t.await(patient, pending, &tree)
-		if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
+		if err := unlessRefused(t.await(patient, pending, &tree)); err != nil {
 			return false, err
 		}
 		if len(tree.Nodes) > 0 {

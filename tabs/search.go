@@ -186,26 +186,20 @@ func (s *searcher) ask(ctx context.Context, d *Document, target Target, owners [
 		Invalid string        `json:"invalid"`
 	}
 	spec := s.tab.specFor(d, &target)
-	search := func(adopted bool) error {
-		return d.Call(ctx, "search", &reply, append([]any{s.token, spec, adopted}, owners...)...)
-	}
-	if err := d.refreshInternals(ctx, spec.ID); err != nil {
-		return nil, err
-	}
-	for adopt, again := s.thorough, true; again; adopt, again = true, reply.MayHide && !adopt {
-		if adopt {
-			if err := d.adoptClosedRoots(ctx); err != nil {
-				return nil, err
+	if err := d.withInternals(ctx, spec.ID, func() (bool, error) {
+		for adopt, again := s.thorough, true; again; adopt, again = true, reply.MayHide && !adopt {
+			if adopt {
+				if err := d.adoptClosedRoots(ctx); err != nil {
+					return false, err
+				}
+			}
+			if err := d.Call(ctx, "search", &reply, append([]any{s.token, spec, adopt}, owners...)...); err != nil {
+				return false, err
 			}
 		}
-		if err := search(adopt); err != nil {
-			return nil, err
-		}
-	}
-	if reply.Unasked {
-		if err := cmp.Or(d.askInternals(ctx, 0), search(false)); err != nil {
-			return nil, err
-		}
+		return reply.Unasked, nil
+	}); err != nil {
+		return nil, err
 	}
 	if reply.Invalid != "" {
 		return nil, invalid(selectorHint(target.Selector), "the target %s cannot be used: %s", target, reply.Invalid)

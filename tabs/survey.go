@@ -66,6 +66,14 @@ func (d *Document) goneOr(err error) error {
 	return err
 }
 
+// unlessRefused drops Chrome's refusal to answer for one node of many, which may just have gone.
+func unlessRefused(err error) error {
+	if _, refused := errors.AsType[*cdp.Error](err); refused {
+		return nil
+	}
+	return err
+}
+
 // isHuge reports whether the document is too large for the debugger to search.
 func (d *Document) isHuge(ctx context.Context) (huge bool, err error) {
 	err = d.callBrief(ctx, "isHuge", &huge)
@@ -170,7 +178,7 @@ func (d *Document) handOver(ctx context.Context, nodes []proto.BackendNodeID, fu
 	for _, pending := range sent {
 		var node dom.ResolveNodeResult
 		err := d.tab.await(ctx, pending, &node)
-		if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
+		if unlessRefused(err) != nil {
 			return err
 		}
 		if err == nil && node.Object != nil && node.Object.ObjectID != "" {
@@ -311,7 +319,7 @@ func (d *Document) adoptOwnRoots(ctx context.Context) error {
 			Node describedNode `json:"node"`
 		}
 		err := d.tab.Call(ctx, d.session, dom.CommandDescribeNode, params, &reply)
-		if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
+		if unlessRefused(err) != nil {
 			return err
 		}
 		var unfinished []proto.BackendNodeID
